@@ -1,0 +1,1 @@
+"""Check the equation chains of mathematical papers, step by step."""

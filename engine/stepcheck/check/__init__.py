@@ -1,0 +1,1 @@
+"""From scripts to verdicts: scopes, budgets and worker processes."""
