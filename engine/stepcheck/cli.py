@@ -1,0 +1,116 @@
+"""The command line. Each command imports what it needs when it runs, so that the others stay quick."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+import typer
+
+if TYPE_CHECKING:
+    from stepcheck.check.results import FileResult
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+DEFAULT_TIME_LIMIT = 30.0
+
+
+class Format(StrEnum):
+    TEXT = "text"
+    JSON = "json"
+
+
+def _positive(seconds: float) -> float:
+    if not 0 < seconds <= 1e6:
+        raise typer.BadParameter("it must be above 0 and at most 1000000")
+    return seconds
+
+
+Paths = Annotated[
+    list[Path],
+    typer.Argument(metavar="PATH...", help="Scripts, and folders to search for .deriv files.", readable=False),
+]
+Jobs = Annotated[
+    int | None, typer.Option("--jobs", "-j", min=1, metavar="N", help="Worker processes. [default: the usable cores]")
+]
+Budget = Annotated[int | None, typer.Option(min=1, metavar="N", help="Units of work for each step.")]
+TimeLimit = Annotated[
+    float, typer.Option(metavar="SECONDS", callback=_positive, help="Stop a step that takes longer: it is unknown.")
+]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Ignore stored results. None are stored yet: no effect.")]
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"stepcheck {version('stepcheck')}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """Check the equation chains of a derivation, step by step."""
+
+
+@app.command()
+def check(
+    paths: Paths,
+    output_format: Annotated[Format, typer.Option("--format", help="For people, or for programs.")] = Format.TEXT,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show the steps that pass, too.")] = False,
+    jobs: Jobs = None,
+    budget: Budget = None,
+    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
+    no_cache: NoCache = False,
+) -> None:
+    """Give every step a verdict.
+
+    Exits 0 when each is proved, assumed or as its `expect` says; 1 otherwise; 2 when a file has errors.
+    """
+    from stepcheck.render.data import results_json
+    from stepcheck.render.terminal import results_text
+
+    files = _checked(paths, jobs, budget, time_limit)
+    as_json = output_format is Format.JSON
+    print(results_json(files) if as_json else results_text(files, verbose=verbose, colour=_colour()))
+    raise typer.Exit(_status(files))
+
+
+def _checked(paths: list[Path], jobs: int | None, budget: int | None, time_limit: float) -> list[FileResult]:
+    from stepcheck.check.files import find_scripts
+    from stepcheck.check.workers import RECURSION_LIMIT, Settings, check_files
+    from stepcheck.render.progress import progress_bar
+
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    sources = find_scripts(paths)
+    with progress_bar(len(sources)) as progress:
+        return check_files(sources, Settings(time_limit, jobs, budget), progress)
+
+
+def _status(files: list[FileResult]) -> int:
+    return 2 if any(file.problems for file in files) else 0 if all(file.ok for file in files) else 1
+
+
+def _colour() -> bool:
+    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+
+
+def _refuse(message: str) -> NoReturn:
+    from stepcheck.render.page import printable
+
+    print("error:", *map(printable, message.splitlines()), file=sys.stderr)
+    raise typer.Exit(2)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    app(prog_name="stepcheck")

@@ -1,0 +1,24 @@
+"""What is said of verdicts in the same words wherever they are shown."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+
+from stepcheck.check.results import StepResult, Verdict
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def tally(results: Iterable[StepResult]) -> str:
+    """Such as `5 steps: 4 proved, 1 refuted as expected`."""
+    counts = Counter((result.verdict, result.verdict == result.step.expect) for result in results)
+    kinds = [
+        f"{counts[verdict, expected]} {verdict}{' as expected' * expected}"
+        for verdict in Verdict
+        for expected in (False, True)
+        if counts[verdict, expected]
+    ]
+    return counted(counts.total(), "step") + (": " + ", ".join(kinds) if kinds else "")

@@ -1,0 +1,192 @@
+"""What the term printers share: which brackets are needed, and what bound variables are called."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from enum import IntEnum, auto
+from functools import lru_cache
+from itertools import chain, count, pairwise
+from typing import ClassVar, NamedTuple
+
+from stepcheck.terms import BINDERS, Kind, Symbol, Term, element_sort
+
+COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
+INVISIBLE = ("shaped", "scalar")
+
+
+class Level(IntEnum):
+    """How tightly a form holds together. Where a tighter one is wanted, it gets brackets."""
+
+    ARROW = auto()
+    OR = auto()
+    AND = auto()
+    NOT = auto()
+    RELATION = auto()
+    SUM = auto()
+    SIGNED = auto()
+    PRODUCT = auto()
+    FACTOR = auto()
+    POWER = auto()
+    POSTFIX = auto()
+    ATOM = auto()
+
+
+class Printed(NamedTuple):
+    text: str
+    level: Level = Level.ATOM
+
+
+# Each operator's own level, and the one that it wants of its operands.
+_INFIX = {
+    "iff": (Level.ARROW, Level.OR),
+    "implies": (Level.ARROW, Level.OR),
+    "or": (Level.OR, Level.AND),
+    "and": (Level.AND, Level.NOT),
+    **dict.fromkeys([*COMPARISONS, "member", "distributed"], (Level.RELATION, Level.SUM)),
+}
+
+
+class Printer(ABC):
+    """Prints sums, relations and connectives. A subclass spells the signs, and prints every other form."""
+
+    SIGNS: ClassVar[Mapping[str, str]]
+
+    def __init__(self) -> None:
+        self.bound: list[Symbol] = []  # the variables of the binders above, outermost first
+
+    @abstractmethod
+    def bracketed(self, text: str) -> str: ...
+
+    @abstractmethod
+    def form(self, term: Term) -> Printed: ...
+
+    def sign(self, op: str, term: Term) -> str:
+        """The sign `op` as it stands within `term`, with its spaces."""
+        return self.SIGNS[op]
+
+    def text(self, term: Term, wanted: Level = Level.ARROW) -> str:
+        return self.fitted(self.printed(term), wanted)
+
+    def fitted(self, printed: Printed, wanted: Level) -> str:
+        return printed.text if printed.level >= wanted else self.bracketed(printed.text)
+
+    def printed(self, term: Term) -> Printed:
+        op, args = term.op, term.args
+        if op in INVISIBLE:
+            return self.printed(args[0])
+        if op == "add":
+            rest = "".join([self._addend(arg, term) for arg in args[1:]])
+            return Printed(self.text(args[0], Level.SIGNED) + rest, Level.SUM)
+        if is_comparison_chain(term):
+            rest = "".join([self.sign(link.op, link) + self.text(link.args[1], Level.SUM) for link in args])
+            return Printed(self.text(args[0].args[0], Level.SUM) + rest, Level.RELATION)
+        if op in _INFIX:
+            level, wanted = _INFIX[op]
+            return Printed(self.sign(op, term).join([self.operand(arg, term, wanted) for arg in args]), level)
+        return self.form(term)
+
+    def operand(self, term: Term, parent: Term, wanted: Level) -> str:
+        return self.text(term, wanted)
+
+    def _addend(self, term: Term, total: Term) -> str:
+        if term.op == "neg":
+            return self.sign("neg", total) + self.text(term.args[0], Level.PRODUCT)
+        return self.sign("add", total) + self.text(term, Level.PRODUCT)
+
+    def symbol(self, term: Term) -> Symbol:
+        """The symbol of a free or bound variable, or of a definition."""
+        symbol: Symbol = self.bound[-1 - term.data[0]] if term.op == "bound" else term.data
+        return symbol
+
+    @contextmanager
+    def inside(self, symbol: Symbol) -> Iterator[Symbol]:
+        """Print the body of a binder whose variable is called `symbol`."""
+        self.bound.append(symbol)
+        yield symbol
+        self.bound.pop()
+
+    def names_in(self, term: Term, binders: int = 0) -> set[str]:
+        """The names that `term` shows, apart from those of the `binders` that are yet to be entered above it."""
+        return {
+            each if isinstance(each, str) else self.bound[binders - 1 - each].name
+            for each in _mentions(term)
+            if isinstance(each, str) or each >= binders
+        }
+
+    def fresh(self, binder: Term) -> Symbol:
+        """The author's name for a binder's variable, unless it has none or would capture another variable."""
+        taken = self.names_in(binder.args[1], 1)
+        for condition in split_domain(binder.args[0])[1]:
+            taken |= self.names_in(condition, 1)
+        own, sort = binder.data.name, element_sort(binder)
+        if not own:
+            taken |= {symbol.name for symbol in self.bound} | self.names_in(binder.args[0])
+        usual = [own] if own else "ijklm" if sort.kind in (Kind.NAT, Kind.INTEGER) else "tuvws"
+        names = chain(usual, (f"{usual[0]}{serial}" for serial in count(1)))
+        return Symbol(next(name for name in names if name not in taken), sort)
+
+    def varied(self, binder: Term) -> Symbol | None:
+        """The variable at which a derivative is taken, if the derivative's own can go by that name."""
+        point = visible(binder.args[0])
+        while point.op in ("apply", "entry") and binder.op == "partial":
+            point = visible(point.args[0])
+        if point.op not in ("variable", "bound"):
+            return None
+        symbol = self.symbol(point)
+        return None if symbol.name in self.names_in(binder.args[1], 1) else symbol
+
+
+def visible(term: Term) -> Term:
+    while term.op in INVISIBLE:
+        term = term.args[0]
+    return term
+
+
+def is_comparison_chain(term: Term) -> bool:
+    """Whether it reads as `a < b < c`."""
+    return (
+        term.op == "and"
+        and all(link.op in COMPARISONS for link in term.args)
+        and all(first.args[1] is second.args[0] for first, second in pairwise(term.args))
+    )
+
+
+def listed(event: Term) -> Iterable[Term]:
+    """What the commas separate, in `P(A, B | C, D)`."""
+    return event.args if event.op in ("and", "given") and not is_comparison_chain(event) else [event]
+
+
+def split_domain(domain: Term) -> tuple[Term, list[Term]]:
+    """A domain without its filters, and their conditions, each in terms of the bound variable."""
+    if domain.op != "filter":
+        return domain, []
+    base, conditions = split_domain(domain.args[0])
+    return base, [*conditions, domain.args[1]]
+
+
+def repeats(derivative: Term) -> bool:
+    """Whether this is the derivative of a derivative with respect to the same variable."""
+    inner = derivative.args[1]
+    return (
+        derivative.op == inner.op == "derivative"
+        and inner.args[0].op == "bound"
+        and inner.args[0].data[0] == 0
+        and 1 not in _mentions(inner.args[1])
+    )
+
+
+@lru_cache(maxsize=1 << 14)
+def _mentions(term: Term) -> frozenset[str | int]:
+    """The names and the loose de Bruijn indices that show when `term` is printed."""
+    if term.op == "variable":
+        return frozenset([term.data.name])
+    if term.op == "bound":
+        return frozenset([term.data[0]])
+    if term.op == "abbreviation":
+        return frozenset([term.data.name]).union(*[_mentions(arg) for arg in term.args[1:]])
+    if term.op in BINDERS:
+        body = [each if isinstance(each, str) else each - 1 for each in _mentions(term.args[1]) if each != 0]
+        return _mentions(term.args[0]).union(body)
+    return frozenset().union(*[_mentions(arg) for arg in (term.args[:1] if term.op in INVISIBLE else term.args)])

@@ -1,0 +1,199 @@
+"""Verdicts, errors and explanations for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
+
+from stepcheck.check.results import Fact, FileResult, StepResult, Verdict
+from stepcheck.refute.witness import Witness
+from stepcheck.render.findings import counted, tally
+from stepcheck.render.page import Page, Style, table
+from stepcheck.render.text import script_text
+from stepcheck.script.model import Chain, Script, Span, Step, walk
+from stepcheck.terms import Term
+
+_STYLES = {
+    Verdict.PROVED: Style.GREEN,
+    Verdict.CONDITIONAL: Style.YELLOW,
+    Verdict.REFUTED: Style.RED,
+    Verdict.UNKNOWN: Style.YELLOW,
+    Verdict.ASSUMED: Style.CYAN,
+}
+_HEADLINES = {
+    Verdict.PROVED: "holds",
+    Verdict.CONDITIONAL: "needs more than is assumed",
+    Verdict.REFUTED: "is false",
+    Verdict.UNKNOWN: "was neither proved nor refuted",
+    Verdict.ASSUMED: "is taken on trust",
+}
+
+
+def results_text(files: Sequence[FileResult], *, verbose: bool = False, colour: bool = False) -> str:
+    """A diagnostic for whatever needs attention, then one line of counts."""
+    page = Page(colour)
+    for file in files:
+        _errors(page, file)
+        slips = _slips(file)
+        seconds = {second.step.index for second in slips.values()}
+        for result in file.steps:
+            wanted = verbose or not result.ok or result.rests_on or result.verdict is Verdict.ASSUMED
+            if wanted and result.step.index not in seconds:
+                _verdict(page, file.script, result, slips.get(result.step.index))
+                page.line()
+    _summary(page, files)
+    return str(page)
+
+
+def explanation(
+    file: FileResult,
+    results: Iterable[StepResult],
+    axioms_under: Callable[[Iterable[str]], list[Fact]],
+    *,
+    colour: bool = False,
+) -> str:
+    """All that is known of these steps."""
+    page = Page(colour)
+    _errors(page, file)
+    for result in results:
+        _verdict(page, file.script, result)
+        page.note("claim", script_text(result.step.claim))
+        page.note("side conditions", *map(script_text, result.conditions))
+        page.note("facts used", *[line for fact in result.facts for line in _fact(fact)])
+        if result.verdict in (Verdict.PROVED, Verdict.CONDITIONAL):
+            axioms = [line for axiom in axioms_under(result.laws) for line in _fact(axiom)]
+            page.note("library axioms", *axioms or ["none"])
+        page.line()
+    return str(page).rstrip()
+
+
+def library_text(facts: Sequence[Fact], *, colour: bool = False) -> str:
+    page = Page(colour)
+    for fact in facts:
+        words = f": {fact.words}" if fact.words else ""
+        page.line((fact.name, Style.BOLD), f" ({fact.source.removeprefix('library ')}){words}")
+        page.line("    ", script_text(fact.statement))
+    page.line(counted(len(facts), "fact"))
+    return str(page)
+
+
+def _fact(fact: Fact) -> list[str]:
+    place = f"on line {fact.line}" if fact.line else ""
+    title = " ".join(filter(None, [fact.source, fact.name, fact.words and f"({fact.words})", place]))
+    return [title, "    " + script_text(fact.statement)]
+
+
+def _errors(page: Page, file: FileResult) -> None:
+    for problem in file.problems:
+        page.diagnostic("error", Style.RED, problem.message, file.script, problem.span)
+        page.note("help", *problem.help.splitlines())
+        page.line()
+
+
+def _summary(page: Page, files: Sequence[FileResult]) -> None:
+    results = [result for file in files for result in file.steps]
+    errors = sum(len(file.problems) for file in files)
+    trusting = sum(bool(result.rests_on) for result in results if result.verdict is Verdict.PROVED)
+    counts = [f"{counted(len(files), 'file')}, {tally(results)}"]
+    counts += [f"{trusting} proved from the script's own axioms"] * bool(trusting)
+    counts += [counted(errors, "error")] * bool(errors)
+    outcome = ("ok", Style.GREEN) if all(file.ok for file in files) else ("failed", Style.RED)
+    page.line(outcome, ": " + "; ".join(counts))
+
+
+def _slips(file: FileResult) -> dict[int, StepResult]:
+    """Where both links beside one line of a chain are refuted: the second link, by the first one's index."""
+    refuted = {each.step.index: each for each in file.steps if each.verdict is Verdict.REFUTED and not each.step.expect}
+    slips = {}
+    for item in walk(file.script.items):
+        for first, second in pairwise(item.steps if isinstance(item, Chain) else ()):
+            if (
+                first.index in refuted
+                and second.index in refuted
+                and _one_slip(refuted[first.index], refuted[second.index])
+            ):
+                slips[first.index] = refuted.pop(second.index)
+    return slips
+
+
+def _one_slip(first: StepResult, second: StepResult) -> bool:
+    """False where the evidence points elsewhere: to a missing hypothesis for one link alone."""
+    return (first.rescue is None) == (second.rescue is None)
+
+
+def _verdict(page: Page, script: Script, result: StepResult, next_link: StepResult | None = None) -> None:
+    step = result.step
+    name = f"step ({step.label})" if step.label else "this step"
+    headline = f"{name} {_HEADLINES[result.verdict]}"
+    if next_link:
+        headline = "this line follows neither from the one before it nor into the next"
+    elif step.expect:
+        headline += ", as expected" if result.ok else f", but is marked `expect {step.expect}`"
+    span, remark = _pointer(result, next_link)
+    page.diagnostic(
+        result.verdict,
+        _STYLES[result.verdict] if result.ok or not step.expect else Style.RED,
+        headline,
+        script,
+        span,
+        remark,
+    )
+    if result.witness:
+        _witness(page, result.witness)
+    if result.reason:
+        page.note("reason", result.reason)
+    if result.held:
+        page.note("note", f"it held at {counted(result.held, 'sample point')}, which proves nothing")
+    if result.method:
+        page.note("method", result.method)
+    if result.rests_on:
+        page.note("rests on", ", ".join(result.rests_on))
+    page.note("needs", *[f"assume {script_text(need)}" for need in result.needs])
+    if next_link:
+        page.note("note", f"the step on line {next_link.step.sign.line} is refuted too")
+    if result.rescue:
+        page.note("help", "it is proved with one more hypothesis:", f"assume {script_text(result.rescue)}")
+    if result.repair:
+        page.note("help", "it is proved after one small change:", script_text(result.repair))
+    if step.expect and result.verdict is Verdict.PROVED:
+        page.note("help", f"remove `expect {step.expect}`")
+
+
+def _pointer(result: StepResult, next_link: StepResult | None) -> tuple[Span, str]:
+    """What to underline: the part that a repair changes, or else the step from its sign on."""
+    step = result.step
+    for each in (result, next_link):
+        change = _change(each.step.claim, each.repair) if each and each.repair else None
+        if change and change[0] in step.spans and _stands_once(change[0], step):
+            return step.spans[change[0]], f"perhaps `{script_text(change[1])}`"
+    return Span(step.sign.line, step.sign.column, step.span.end_line, step.span.end_column), ""
+
+
+def _stands_once(part: Term, step: Step) -> bool:
+    return sum(term.args.count(part) for term in step.claim.subterms()) == 1
+
+
+def _change(old: Term, new: Term) -> tuple[Term, Term] | None:
+    """The smallest closed subterm that holds all the difference, and what it becomes."""
+    if (old.op, old.data, len(old.args)) == (new.op, new.data, len(new.args)) and old.op != "abbreviation":
+        changed = [pair for pair in zip(old.args, new.args, strict=True) if pair[0] is not pair[1]]
+        if len(changed) == 1 and (inner := _change(*changed[0])):
+            return inner
+    return None if old.loose or new.loose else (old, new)
+
+
+def _witness(page: Page, witness: Witness) -> None:
+    values = ", ".join(f"{script_text(term)} = {value}" for term, value in witness.values)
+    lines = [values] if values else []
+    if space := witness.space:
+        header = ["probability", *[script_text(term) for term, _ in space.columns]]
+        lines += table([header, *zip(space.probabilities, *[column for _, column in space.columns], strict=True)])
+    page.note("counterexample", *lines)
+    about = "about " * witness.numerical
+    if witness.right:
+        page.note("left side", f" {about}{witness.left}")
+        page.note("right side", about + witness.right)
+    elif witness.left:
+        page.note("the claim", witness.left)
+    if witness.numerical:
+        page.note("note", "the sides are numerical estimates, far apart for their error")
