@@ -12,7 +12,7 @@ from stepcheck.terms.term import Term, make, sort_of
 from stepcheck.terms.vocabulary import BINDERS, OVER_OUTCOMES
 
 _REAL = Sort(Kind.REAL)
-_KEEP_THEIR_SORT = ("partial", "gradient", "at")
+_KEEP_THEIR_SORT = ("partial", "gradient", "slopes", "has_slopes", "around", "at")
 
 
 class CaptureError(ValueError):
@@ -56,7 +56,7 @@ def element_sort(binder: Term) -> Sort:
     domain = binder.args[0]
     if domain is ANYTHING or binder.op in _KEEP_THEIR_SORT:
         return sort_of(binder)
-    return _REAL if binder.op == "derivative" else Sort(element_kind(domain))
+    return _REAL if binder.op in ("derivative", "differentiable") else Sort(element_kind(domain))
 
 
 def element_kind(domain: Term) -> Kind:

@@ -16,8 +16,10 @@ def shape(term: Term) -> Shape | None:
     op, args = term.op, term.args
     if op in ("shaped", "zeros"):
         return args[-2], args[-1]
-    if op == "eye":
-        return args[0], args[0]
+    if op in ("eye", "matpow") or (op == "inv" and len(args) == 2):
+        return args[-1], args[-1]
+    if op == "slopes":
+        return None
     if op in ("gradient", "abbreviation"):
         return shape(args[0])
     if op in BINDERS:

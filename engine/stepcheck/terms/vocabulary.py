@@ -66,14 +66,18 @@ BINDERS: dict[str, Kind | KindRule] = {
     "limit": _quotient,  # along an approach
     "derivative": _quotient,  # the domain is the point at which it is taken
     "partial": _quotient,  # (written) diff(e, z[j]): the domain is `z[j]`, and the family or matrix z is bound
-    "gradient": Kind.MATRIX,  # the domain is the vector or matrix at which it is taken
+    "gradient": Kind.MATRIX,  # (written) the domain is the vector or matrix at which it is taken
+    "slopes": Kind.MATRIX,  # (core) the matrix of partial derivatives, before `shaped` cuts it to size
     "at": lambda kinds: kinds[1],  # (written) the domain is the value put in
     "all": Kind.BOOL,
     "any": Kind.BOOL,
     "eventually": Kind.BOOL,  # along an approach
     "almost": Kind.BOOL,  # at all but finitely many points of an interval
+    "around": Kind.BOOL,  # at every matrix near the domain
+    # (core) That the series, integral, limit, derivative or gradient with the same arguments exists.
+    **dict.fromkeys(["summable", "integrable", "converges", "differentiable", "has_slopes"], Kind.BOOL),
     "diverges": Kind.BOOL,  # (core) the body tends to +oo along an approach
-    "mutual": Kind.BOOL,  # (core) the random values are mutually independent
+    "mutual": Kind.BOOL,  # (core) the body is `conditioned`, and its values are mutually independent
     "filter": lambda kinds: Kind.SET if kinds[0] is Kind.SET else Kind.DOMAIN,
     "tuple": Kind.ELEMENT,
     "each": lambda kinds: kinds[1],  # (written) `X[i] for i in 1..n` inside independent, iid, partition or disjoint
@@ -111,7 +115,7 @@ OPERATORS: dict[str, Kind | KindRule] = {
     **dict.fromkeys(["true", "false", "sure", "empty", "not", "and", "or", *RELATIONS], Kind.BOOL),
     "member": Kind.BOOL,  # (value, set or domain)
     "defined": Kind.BOOL,  # (written)
-    "exists": Kind.BOOL,  # (core) this series, integral, limit, derivative, gradient or expectation exists
+    "exists": Kind.BOOL,  # (written) this series, integral, limit, derivative, gradient or KL has a value
     "propto": Kind.BOOL,  # (written) (left, right, variable), only as a step
     "continuous": Kind.BOOL,  # (function)
     "smooth": Kind.BOOL,  # (function)
@@ -125,15 +129,18 @@ OPERATORS: dict[str, Kind | KindRule] = {
     "item": Kind.ELEMENT,  # (tuple, index)
     **dict.fromkeys(["naturals", "integers", "reals"], Kind.DOMAIN),
     "anything": Kind.DOMAIN,  # every value of the bound variable's sort
-    # Probability. `given` is `true` when absent, an event, or `given(*random values)`. Core terms condition only on
-    # random values, and P(A) is the expectation of an indicator.
+    # Probability. `given` is `true` when absent, an event, or `given(*random values)`.
     "P": Kind.REAL,  # (written) (event, given)
-    "E": _like_first,  # (value, given)
+    "E": _like_first,  # (value, given); in core terms, only given one random value
+    "mean": _like_first,  # (core) (value); P(A) is the mean of an indicator
+    "has_mean": Kind.BOOL,  # (core) (value)
     "Var": _like_first,  # (written) (value, given)
     "Cov": _quotient,  # (written) (value, value, given); Cov(v) of a random vector is Var
     "given": Kind.ELEMENT,
     "always": Kind.BOOL,  # (event): it holds at every outcome
-    "independent": Kind.BOOL,  # (written) (given, *items); an item is an event, a random value or an `each`
+    "independent": Kind.BOOL,  # (given, *items): events, random values or `each`; in core terms, two values
+    "conditioned": Kind.ELEMENT,  # (core) (value, given)
+    "identical": Kind.BOOL,  # (value, value): they have the same distribution
     "iid": Kind.BOOL,  # (written) (*items)
     "partition": Kind.BOOL,  # (written) (*items)
     "disjoint": Kind.BOOL,  # (written) (*items)
@@ -142,7 +149,9 @@ OPERATORS: dict[str, Kind | KindRule] = {
     **dict.fromkeys(DISTRIBUTIONS, Kind.LAW),
     **dict.fromkeys(["pdf", "pmf", "cdf"], Kind.REAL),  # (distribution, value)
     "KL": Kind.REAL,  # (distribution, distribution)
-    # Matrices.
+    "has_KL": Kind.BOOL,  # (core)
+    # Matrices. To the kernel they are infinite arrays, zero outside their shape, so sums and products always make
+    # sense; in core terms inv, det, invertible, posdef and matpow take the size as a last argument.
     "shaped": Kind.MATRIX,  # (variable or application, rows, columns): every matrix variable stands inside one
     "scalar": Kind.REAL,  # (1x1 matrix) as a number; nobody writes it
     "entry": Kind.REAL,  # (matrix, row, column); v[i] has column 1
@@ -155,22 +164,13 @@ OPERATORS: dict[str, Kind | KindRule] = {
     "matadd": Kind.MATRIX,  # (core)
     "matmul": Kind.MATRIX,  # (core)
     "scale": Kind.MATRIX,  # (core) (number, matrix)
+    "matpow": Kind.MATRIX,  # (core) (matrix, exponent, size)
+    "basis": Kind.MATRIX,  # (row, column): 1 there and 0 elsewhere
+    "code": Kind.ELEMENT,  # (core) (matrix): a number that determines it
 }
 
 # These bind the outcome: they look at their arguments over the whole probability space.
-OVER_OUTCOMES = frozenset(
-    {
-        "P",
-        "E",
-        "Var",
-        "Cov",
-        "always",
-        "mutual",
-        "independent",
-        "iid",
-        "partition",
-        "disjoint",
-        "moments",
-        "distributed",
-    }
-)
+OVER_OUTCOMES = frozenset({
+    "P", "E", "Var", "Cov", "mean", "has_mean", "moments", "always", "distributed",
+    "mutual", "independent", "identical", "iid", "partition", "disjoint",
+})  # fmt: skip

@@ -1,0 +1,44 @@
+"""The trusted core: the only code that makes a Theorem, and so the only code that can say `proved`."""
+
+from stepcheck.kernel.algebra import TooLargeError, expand, factor, identity
+from stepcheck.kernel.definedness import definedness
+from stepcheck.kernel.domains import argument_guard, binder_guard, membership
+from stepcheck.kernel.equality import (
+    body_congruence,
+    congruence,
+    convert,
+    domain_congruence,
+    reflexivity,
+    symmetry,
+    transitivity,
+    truth_value,
+)
+from stepcheck.kernel.logic import (
+    TRUTH,
+    assume,
+    conjoin,
+    conjuncts,
+    discharge,
+    everywhere,
+    generalize,
+    here,
+    induction,
+    induction_goals,
+    instantiate,
+    modus_ponens,
+    postulate,
+    specialize,
+    unfold_member,
+)
+from stepcheck.kernel.meaning import assertion, meaning
+from stepcheck.kernel.signs import by_signs, sign_claim
+from stepcheck.kernel.smt import Solver, by_solver
+from stepcheck.kernel.theorem import Ground, KernelError, Theorem
+
+__all__ = [
+    "TRUTH", "Ground", "KernelError", "Solver", "Theorem", "TooLargeError", "argument_guard", "assertion", "assume",
+    "binder_guard", "body_congruence", "by_signs", "by_solver", "congruence", "conjoin", "conjuncts", "convert",
+    "definedness", "discharge", "domain_congruence", "everywhere", "expand", "factor", "generalize", "here",
+    "identity", "induction", "induction_goals", "instantiate", "meaning", "membership", "modus_ponens", "postulate",
+    "reflexivity", "sign_claim", "specialize", "symmetry", "transitivity", "truth_value", "unfold_member",
+]  # fmt: skip

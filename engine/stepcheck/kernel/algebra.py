@@ -1,0 +1,220 @@
+"""The one algebra rule: a term equals its normal form as a fraction of polynomials over opaque atoms."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from math import comb, lcm
+from typing import Any
+
+from flint import fmpq, fmpq_mpoly_ctx
+
+from stepcheck.kernel.theorem import Theorem, derive, require
+from stepcheck.terms import MINUS_ONE, SCALAR, ZERO, Term, add, at_most, equal, mul, nonzero, number, power
+
+Oracle = Callable[[Term], Theorem | None]  # finds a proof of a side condition, if it can
+Polynomial = Any  # flint's fmpq_mpoly
+Quotient = tuple[Polynomial, Polynomial]  # the denominator is never zero in value
+
+MAX_MONOMIALS = 20_000
+MAX_EXPONENT = 2_000  # a larger power, or a root of larger order, is an atom
+MAX_BITS = 200_000
+
+
+class TooLargeError(Exception):
+    """Multiplying out would pass a stated limit."""
+
+
+def expand(term: Term, oracle: Oracle) -> Theorem:
+    """⊢ t = a sum of monomials, in which each irreducible denominator is a factor with a negative exponent."""
+    field = _Field(term, oracle)
+    return derive(equal(term, field.expanded(*field.reduced(term))), field.conditions)
+
+
+def factor(term: Term, oracle: Oracle) -> Theorem:
+    """⊢ t = a number times a product of powers of irreducible polynomials."""
+    field = _Field(term, oracle)
+    return derive(equal(term, field.factored(*field.reduced(term))), field.conditions)
+
+
+def identity(left: Term, right: Term, oracle: Oracle) -> Theorem | None:
+    """⊢ s = t, if their difference is 0 as a fraction."""
+    difference = add(left, mul(MINUS_ONE, right))
+    require(left.kind in SCALAR and right.kind in SCALAR, "not numbers")
+    field = _Field(difference, oracle)
+    return derive(equal(left, right), field.conditions) if field.reduced(difference)[0].is_zero() else None
+
+
+class _Field:
+    """The fractions over the atoms of one term.
+
+    A power b^(p/q) is arithmetic if the oracle shows b != 0 where p < 0, and b >= 0 where q > 1. Then b has a root of
+    some order L among the generators, tied to it by root^L = b. Any other power is an atom.
+    """
+
+    def __init__(self, term: Term, oracle: Oracle) -> None:
+        require(term.kind in SCALAR and not term.loose, "not a closed number")
+        self.oracle = oracle
+        self.conditions: list[Theorem] = []
+        self.arithmetic: dict[Term, bool] = {}
+        self.orders: dict[Term, int] = {}
+        self._survey(term)
+        atoms = [each for each, is_arithmetic in self.arithmetic.items() if not is_arithmetic]
+        # Roots of sums come first, outermost first, so that dividing by root^L - b lowers the root's degree.
+        tied = sorted((base for base in self.orders if self.arithmetic[base]), key=lambda base: (-base.size, base))
+        self.bases = tied + sorted(atoms, key=_innermost_first)
+        ring = fmpq_mpoly_ctx.get(("x", max(len(self.bases), 1)), "lex")
+        self.constant, self.one = ring.constant, ring.constant(1)
+        self.roots = dict(zip(self.bases, ring.gens(), strict=False))
+        self.values: dict[Term, Quotient] = {
+            atom: (self.roots[atom] ** self.orders.get(atom, 1), self.one) for atom in atoms
+        }
+        self.ties = []
+        for base in tied:
+            top, bottom = self._value(base)
+            if bottom.is_one():
+                self.ties.append((self.roots[base], self.orders[base], top))
+
+    def _knows(self, condition: Term) -> bool:
+        proof = self.oracle(condition)
+        if proof is not None:
+            require(proof.statement is condition, "the oracle proved something else")
+            self.conditions.append(proof)
+        return proof is not None
+
+    def _survey(self, term: Term) -> None:
+        if term in self.arithmetic:
+            return
+        operands = term.args if term.op in ("add", "mul") else ()
+        if term.op == "pow" and term.args[1].op == "number":
+            base, exponent = term.args[0], term.args[1].data
+            if (
+                max(abs(exponent.numerator), exponent.denominator) <= MAX_EXPONENT
+                and (exponent >= 0 or self._knows(nonzero(base)))
+                and (exponent.denominator == 1 or self._knows(at_most(ZERO, base)))
+            ):
+                operands = (base,)
+                if exponent.denominator > 1:
+                    self.orders[base] = lcm(self.orders.get(base, 1), exponent.denominator)
+        self.arithmetic[term] = bool(operands) or term.op == "number"
+        for operand in operands:
+            self._survey(operand)
+
+    def _value(self, term: Term) -> Quotient:
+        if term not in self.values:
+            self.values[term] = self._compute(term)
+        return self.values[term]
+
+    def _compute(self, term: Term) -> Quotient:
+        if term.op == "number":
+            return self.constant(fmpq(term.data.numerator, term.data.denominator)), self.one
+        if term.op == "pow":
+            base, exponent = term.args[0], term.args[1].data
+            if exponent.denominator == 1:
+                top, bottom = self._value(base)
+            else:
+                top, bottom, exponent = self.roots[base], self.one, exponent * self.orders[base]
+            if exponent < 0:
+                top, bottom = bottom, top
+            return _raised(top, abs(int(exponent))), _raised(bottom, abs(int(exponent)))
+        top, bottom = self._value(term.args[0])
+        for other_top, other_bottom in map(self._value, term.args[1:]):
+            if term.op == "mul":
+                top, bottom = _times(top, other_top), _times(bottom, other_bottom)
+            elif bottom == other_bottom:
+                top = top + other_top
+            else:
+                shared = bottom.gcd(other_bottom)
+                top = _times(top, other_bottom / shared) + _times(other_top, bottom / shared)
+                bottom = _times(bottom, other_bottom / shared)
+        return top, bottom
+
+    def reduced(self, term: Term) -> Quotient:
+        """In lowest terms, with each root below its order and, where it is a factor, out of the denominator."""
+        top, bottom = self._value(term)
+        for root, order, base in self.ties:
+            while not bottom.is_zero() and (bottom % root).is_zero():
+                top, bottom = top * root ** (order - 1), bottom / root * base
+            top, bottom = top % (root**order - base), bottom % (root**order - base)
+        if bottom.is_zero():  # the side conditions contradict each other
+            return self.constant(0), self.one
+        if bottom.is_one():
+            return top, bottom
+        shared = top.gcd(bottom)
+        return top / shared, bottom / shared
+
+    def expanded(self, top: Polynomial, bottom: Polynomial) -> Term:
+        if bottom.is_one():
+            return add(*self._monomials(top))
+        single = bottom.term_content()
+        scale, divisors = (bottom / single).factor()
+        named = sorted((add(*self._monomials(divisor)), int(count), divisor) for divisor, count in divisors)
+        lowered = single.monoms()[0]
+        pieces = self._partial_fractions(top / scale / single.leading_coefficient(), named)
+        return add(*[each for part, below in pieces for each in self._monomials(part, lowered, below)])
+
+    def _partial_fractions(
+        self, top: Polynomial, divisors: list[tuple[Term, int, Polynomial]]
+    ) -> list[tuple[Polynomial, tuple[Term, ...]]]:
+        """`top` over the product of the divisors, as pieces whose numerators none of their own divisors reduces."""
+        pieces: list[tuple[Polynomial, tuple[Term, ...]]] = [(top, ())]
+        for name, count, divisor in divisors:
+            split = []
+            for part, below in pieces:
+                for left in range(count, 0, -1):
+                    part, remainder = divmod(part, divisor)
+                    split.append((remainder, (*below, power(name, number(-left)))))
+                split.append((part, below))
+            pieces = [piece for piece in split if not piece[0].is_zero()]
+        return pieces
+
+    def factored(self, top: Polynomial, bottom: Polynomial) -> Term:
+        (scale, above), (divisor, below) = top.factor(), bottom.factor()
+        signed = [*above, *[(part, -count) for part, count in below]]
+        factors = sorted(self._raised_term(part, int(count)) for part, count in signed)
+        return _scaled(scale / divisor, factors)
+
+    def _raised_term(self, part: Polynomial, count: int) -> Term:
+        if len(part) == 1 and part.leading_coefficient() == 1:
+            return mul(*self._powers([degree * count for degree in part.monoms()[0]]))
+        return power(add(*self._monomials(part)), number(count))
+
+    def _monomials(
+        self, polynomial: Polynomial, lowered: tuple[int, ...] = (), below: tuple[Term, ...] = ()
+    ) -> Iterator[Term]:
+        for degrees, coefficient in polynomial.terms():
+            if any(lowered):
+                degrees = [degree - less for degree, less in zip(degrees, lowered, strict=True)]
+            yield _scaled(coefficient, [*self._powers(degrees), *below])
+
+    def _powers(self, degrees: list[int]) -> list[Term]:
+        return [
+            power(base, number(Fraction(int(degree), self.orders[base]) if base in self.orders else int(degree)))
+            for base, degree in zip(self.bases, degrees, strict=False)
+            if degree
+        ]
+
+
+def _innermost_first(atom: Term) -> tuple[bool, int, int]:
+    """Atoms that vary with the outcome or an inner index lead, so that division leaves outer factors whole."""
+    return not atom.random, -max([0, *[free.data.serial for free in atom.free]]), atom.digest
+
+
+def _scaled(coefficient: fmpq, factors: list[Term]) -> Term:
+    if coefficient == 1:
+        return mul(*factors)
+    return mul(number(Fraction(int(coefficient.p), int(coefficient.q))), *factors)
+
+
+def _times(first: Polynomial, second: Polynomial) -> Polynomial:
+    if len(first) * len(second) > 50 * MAX_MONOMIALS or len(product := first * second) > MAX_MONOMIALS:
+        raise TooLargeError(f"a product has more than {MAX_MONOMIALS:,} terms")
+    return product
+
+
+def _raised(base: Polynomial, exponent: int) -> Polynomial:
+    if len(base) > 1 and comb(len(base) + exponent - 1, exponent) > MAX_MONOMIALS:
+        raise TooLargeError(f"a power has more than {MAX_MONOMIALS:,} terms")
+    if exponent * max([0, *[each.height_bits() for each in base.coeffs()]]) > MAX_BITS:
+        raise TooLargeError(f"a number has more than {MAX_BITS:,} bits")
+    return base**exponent

@@ -1,0 +1,67 @@
+"""The rule for order, integers and logic: Z3 finds the premises and the negated statement unsatisfiable."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import Enum
+from functools import cache
+from typing import Any
+
+from stepcheck.kernel.smtlib import Problem
+from stepcheck.kernel.theorem import Theorem, derive, require
+from stepcheck.terms import Kind, Term
+
+BACKSTOP_MILLISECONDS = 5_000  # Z3 polls its work limit only now and then
+
+
+class Solver(Enum):
+    """How the problem is put to Z3, and its limit on work."""
+
+    QUICK = 8_000  # atoms are functions of their arguments, and quantified statements are atoms
+    THOROUGH = 100_000  # the same
+    REAL = 200_000  # atoms are unrelated reals, for the complete procedure on polynomials
+    QUANTIFIED = 150_000  # quantifiers are read
+
+
+def by_solver(statement: Term, premises: Sequence[Theorem], solver: Solver) -> tuple[Theorem | None, bool]:
+    """⊢ p, from the premises that it takes; and whether Z3 came to a decision either way."""
+    require(statement.kind is Kind.BOOL and not statement.loose, "not a closed statement")
+    problem = Problem(functions=solver is not Solver.REAL, quantifiers=solver is Solver.QUANTIFIED)
+    named = [f"(assert (! {problem.text(each.statement)} :named p{place}))" for place, each in enumerate(premises)]
+    goal = f"(assert (not {problem.text(statement)}))"
+    text = "".join([*problem.declarations, *named, goal])
+    limits = f"(set-option :rlimit {solver.value})(set-option :timeout {BACKSTOP_MILLISECONDS})"
+    if solver is Solver.QUICK:
+        context, text = _shared_context(), f"(push){text}"
+    else:  # only in a fresh context does the work done not depend on earlier problems
+        context = _new_context()
+    command = "(check-sat-using qfnra-nlsat)" if solver is Solver.REAL else "(check-sat)"
+    answer = _run(context, f"{text}{limits}{command}(set-option :rlimit 0)")
+    core = _run(context, "(get-unsat-core)") if answer == "unsat" else ""
+    if solver is Solver.QUICK and _run(context, "(pop)"):
+        _shared_context.cache_clear()
+    if answer != "unsat":
+        return None, answer == "sat"
+    used = [premises[int(name[1:])] for name in core[1:-1].split()] if core.startswith("(") else premises
+    return derive(statement, used), True
+
+
+def _new_context() -> Any:
+    import z3
+
+    context = z3.Context()
+    _run(context, "(set-option :produce-unsat-cores true)")
+    return context
+
+
+_shared_context = cache(_new_context)
+
+
+def _run(context: Any, commands: str) -> str:
+    """Z3's answer. After any error it is no longer the bare word `unsat`."""
+    import z3
+
+    try:
+        return str(z3.Z3_eval_smtlib2_string(context.ref(), commands)).strip()
+    except z3.Z3Exception:
+        return "error"

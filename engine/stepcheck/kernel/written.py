@@ -1,0 +1,36 @@
+"""Readings of written terms that both definedness and meaning need."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from stepcheck.terms import Kind, Term, add, bind, conjunction, equal, function, instance, mul, node, variable
+
+
+def literal(term: Term) -> Fraction | None:
+    """The value of a number as it is typed: 2, 0.5, -1/2."""
+    if term.op == "number":
+        value: Fraction = term.data
+        return value
+    if term.op not in ("decimal", "neg", "div"):
+        return None
+    top = literal(term.args[0])
+    if top is None or term.op != "div":
+        return -top if top and term.op == "neg" else top
+    bottom = literal(term.args[1])
+    return top / bottom if bottom else None
+
+
+def unpartial(term: Term) -> Term:
+    """diff(e, z[j]) as the derivative of a function of one number, which stands for z[j] while the rest is held."""
+    component = term.args[0]
+    whole, *position = component.args
+    serial = max([0, *[free.data.serial for free in term.free]]) + 1
+    moving, *indices = (variable("t", Kind.REAL, serial + place) for place in range(len(position) + 1))
+    if component.op == "entry":
+        varied = add(whole, mul(add(moving, node("neg", component)), node("basis", *position)))
+    else:
+        varied = node("if", conjunction(*map(equal, indices, position)), moving, node("apply", whole, *indices))
+        for index in reversed(indices):
+            varied = function(index, varied)
+    return bind("derivative", component, moving, instance(term, varied), "t")
