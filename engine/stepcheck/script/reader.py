@@ -1,0 +1,107 @@
+"""Files to scripts, with their imports."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+from lark import Token
+
+from stepcheck.script import arithmetic, binders, calculus, domains, functions, logic, names, probability
+from stepcheck.script.blocks import BlockReader, Module
+from stepcheck.script.context import FIRST_FRESH_SERIAL, Definition, Reading
+from stepcheck.script.errors import MAX_FILE_SIZE, MAX_IMPORT_DEPTH, START, ScriptError, collected
+from stepcheck.script.model import Block, Problem, Script, Span
+from stepcheck.script.syntax import parse
+from stepcheck.script.tokens import LINE_BREAK
+
+_RULES = arithmetic.RULES | binders.RULES | domains.RULES | logic.RULES | names.RULES
+_BUILTINS = binders.BUILTINS | calculus.BUILTINS | functions.BUILTINS | probability.BUILTINS
+_TOO_LARGE = Problem(START, f"a script may have at most {MAX_FILE_SIZE:,} bytes", "split it, and use `import`")
+
+
+def read_script(path: Path, root: Path | None = None) -> Script:
+    """Read a file. Whatever is wrong is in `problems`. Imports stay within `root`, by default the file's folder."""
+    return _Loader(root or path.parent).read(path).script
+
+
+def parse_script(source: str, path: Path = Path("<script>"), root: Path | None = None) -> Script:
+    """Read `source` as if it were saved at `path`."""
+    return _Loader(root or path.parent).parse(source, path).script
+
+
+def _resolved(path: Path) -> Path:
+    return Path(os.path.realpath(path))  # unlike Path.resolve, it never raises on a loop of links
+
+
+def _refused(path: Path, problem: Problem) -> Module:
+    return Module(Script(path, "", "", (), {}, (problem,)))
+
+
+@dataclass
+class _Loader:
+    root: Path
+    _open: list[Path] = field(default_factory=list)  # each is importing the next
+    _done: dict[Path, Module] = field(default_factory=dict)
+    _serials: count[int] = field(default_factory=lambda: count(FIRST_FRESH_SERIAL))
+
+    def read(self, path: Path) -> Module:
+        try:
+            with path.open("rb") as file:
+                data = file.read(MAX_FILE_SIZE + 1)
+            if len(data) > MAX_FILE_SIZE:
+                return _refused(path, _TOO_LARGE)
+            source = data.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            lines = LINE_BREAK.split(error.object[: error.start].decode())
+            line, column = len(lines), len(lines[-1]) + 1
+            span = Span(line, column, line, column + 1)
+            return _refused(path, Problem(span, "the file is not UTF-8 text", "save it with the encoding UTF-8"))
+        except (OSError, ValueError) as error:
+            reason = getattr(error, "strerror", None) or str(error)
+            return _refused(path, Problem(START, f"the file cannot be read: {reason.lower()}"))
+        return self.parse(source, path)
+
+    def parse(self, source: str, path: Path) -> Module:
+        if len(source) > MAX_FILE_SIZE:
+            return _refused(path, _TOO_LARGE)
+        if "\0" in source:
+            return _refused(path, Problem(START, "the file is not UTF-8 text", "save it with the encoding UTF-8"))
+        reading = Reading(_RULES, _BUILTINS, functions.CONSTANTS, self._serials)
+        reader = BlockReader(reading, parse(source, reading.problems), lambda name: self._imported(name, path))
+        items: Block = ()
+        self._open.append(_resolved(path))
+        with collected(reading.problems):
+            items = reader.read()
+        self._open.pop()
+        problems = tuple(sorted(dict.fromkeys(reading.problems), key=lambda problem: problem.span))
+        meanings, facts = reader.top.context.scope.own(), reader.top.facts.own()
+        return Module(
+            Script(path, source, reader.title, items, reading.notation, problems),
+            {name: meaning for name, meaning in meanings.items() if isinstance(meaning, Definition)},
+            {name: cited for name, cited in facts.items() if cited.variables},
+        )
+
+    def _imported(self, name: Token, importer: Path) -> Module:
+        path = importer.parent / name.value
+        target = _resolved(path)
+        if not target.is_relative_to(_resolved(self.root)):
+            help = "a script can import only from the folder being checked; move the file into it"
+            raise ScriptError(name, f"`{name}` is outside the script's folder", help)
+        if target in self._open:
+            cycle = " imports ".join(each.name for each in [*self._open[self._open.index(target) :], target])
+            raise ScriptError(name, f"the imports form a cycle: {cycle}", "move what they share to another file")
+        if len(self._open) > MAX_IMPORT_DEPTH:
+            raise ScriptError(name, f"imports may be nested at most {MAX_IMPORT_DEPTH} deep")
+        if not os.path.isfile(target):  # noqa: PTH113 (Path.is_file raises on a name that is too long)
+            raise ScriptError(name, f"there is no file `{name}`", "the path is relative to the importing file")
+        if target not in self._done:
+            self._done[target] = self.read(path)
+        module = self._done[target]
+        if module.script.problems:
+            first, *rest = module.script.problems
+            where = f"{name}:{first.span.line}:{first.span.column}"
+            raise ScriptError(name, f"{where}: {first.message}" + f" (and {len(rest)} more)" * bool(rest), first.help)
+        return module
