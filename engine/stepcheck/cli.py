@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import os
+import re
 import sys
 from enum import StrEnum
 from pathlib import Path
@@ -84,6 +85,86 @@ def check(
     raise typer.Exit(_status(files))
 
 
+@app.command()
+def explain(
+    place: Annotated[str, typer.Argument(metavar="FILE:LINE", help="A script, and a line that holds a step.")],
+    budget: Budget = None,
+    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
+) -> None:
+    """Show how the steps on one line were judged, and which axioms they rest on."""
+    from stepcheck.render.terminal import explanation
+
+    found = re.fullmatch(r"(.+?):([0-9]{1,9})(:[0-9]+)?", place)  # a column, as diagnostics print one, is ignored
+    if not found or os.path.isdir(found[1]):  # noqa: PTH112
+        _refuse(f"expected a script and a line, as in proof.deriv:12, not `{place}`")
+    line = int(found[2])
+    (file,) = _checked([Path(found[1])], 1, budget, time_limit)
+    _stop_at_errors([file])
+    results = [each for each in file.steps if each.step.sign.line == line] or [
+        each for each in file.steps if each.step.span.line <= line <= each.step.span.end_line
+    ]
+    if not results:
+        nearest = min((each.step.sign.line for each in file.steps), key=lambda at: abs(at - line), default=None)
+        _refuse(f"{found[1]} has no step on line {line}" + (f"; the nearest is on line {nearest}" if nearest else ""))
+
+    from stepcheck.check.foundations import axioms_under
+
+    print(explanation(file.script, results, axioms_under, colour=_colour()))
+    raise typer.Exit(0 if all(each.ok for each in results) else 1)
+
+
+@app.command()
+def library(
+    words: Annotated[list[str] | None, typer.Argument(metavar="[WORDS]...", help="Each must occur in a fact.")] = None,
+    axioms: Annotated[bool, typer.Option("--axioms", help="Only the axioms, on which all else rests.")] = False,
+) -> None:
+    """List the library's facts, or search their names, descriptions and statements."""
+    from stepcheck.check.foundations import library_facts
+    from stepcheck.render.findings import mentions
+    from stepcheck.render.terminal import library_text
+
+    facts = [fact for fact in library_facts() if not axioms or fact.source == "library axiom"]
+    facts = [fact for fact in facts if mentions(fact, words or [])]
+    print(library_text(facts, colour=_colour()))
+    raise typer.Exit(0 if facts else 1)
+
+
+@app.command()
+def report(
+    paths: Paths,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="The .tex or .pdf file to write.")],
+    jobs: Jobs = None,
+    budget: Budget = None,
+    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
+    no_cache: NoCache = False,
+) -> None:
+    """Check scripts and typeset them as an appendix.
+
+    A step that does not pass is marked on the page, and the exit status is then 1.
+    """
+    from stepcheck.render.page import printable
+    from stepcheck.render.report import ReportError, check_destination, write_report
+    from stepcheck.render.terminal import results_text
+
+    try:
+        check_destination(output, paths)
+        files = _checked(paths, jobs, budget, time_limit)
+        _stop_at_errors(files)
+        write_report(files, output)
+    except ReportError as error:
+        _refuse(str(error))
+    print(results_text(files, colour=_colour()), f"wrote {printable(str(output))}", sep="\n")
+    raise typer.Exit(_status(files))
+
+
+def _stop_at_errors(files: list[FileResult]) -> None:
+    from stepcheck.render.terminal import results_text
+
+    if any(file.problems for file in files):
+        print(results_text(files, colour=_colour()))
+        raise typer.Exit(2)
+
+
 def _checked(paths: list[Path], jobs: int | None, budget: int | None, time_limit: float) -> list[FileResult]:
     from stepcheck.check.files import find_scripts
     from stepcheck.check.workers import RECURSION_LIMIT, Settings, check_files
@@ -106,7 +187,7 @@ def _colour() -> bool:
 def _refuse(message: str) -> NoReturn:
     from stepcheck.render.page import printable
 
-    print("error:", *map(printable, message.splitlines()), file=sys.stderr)
+    print("error:", printable(message), file=sys.stderr)
     raise typer.Exit(2)
 
 

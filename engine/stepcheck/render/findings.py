@@ -5,11 +5,18 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 
-from stepcheck.check.results import StepResult, Verdict
+from stepcheck.check.results import Fact, StepResult, Verdict
+from stepcheck.render.text import script_text
 
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def mentions(fact: Fact, words: Iterable[str]) -> bool:
+    """Whether each word occurs in the fact's name, description or statement, in either case."""
+    text = f"{fact.name} {fact.words} {script_text(fact.statement)}".casefold()
+    return all(word.casefold() in text for word in words)
 
 
 def tally(results: Iterable[StepResult]) -> str:

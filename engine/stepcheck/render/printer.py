@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import chain, count, pairwise
 from typing import ClassVar, NamedTuple
 
-from stepcheck.terms import BINDERS, Kind, Symbol, Term, element_sort
+from stepcheck.terms import BINDERS, ONE, Kind, Symbol, Term, element_sort, shape
 
 COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 INVISIBLE = ("shaped", "scalar")
@@ -36,6 +36,7 @@ class Level(IntEnum):
 class Printed(NamedTuple):
     text: str
     level: Level = Level.ATOM
+    closed: str = ""  # how it must read before another factor, if `text` would take that factor in
 
 
 # Each operator's own level, and the one that it wants of its operands.
@@ -137,6 +138,14 @@ class Printer(ABC):
         symbol = self.symbol(point)
         return None if symbol.name in self.names_in(binder.args[1], 1) else symbol
 
+    def differentiated(self, derivative: Term, symbol: Symbol, wanted: Level) -> tuple[str, int]:
+        """What is differentiated with respect to `symbol`, and how many times."""
+        with self.inside(symbol):
+            if not _repeats(derivative):
+                return self.text(derivative.args[1], wanted), 1
+            body, order = self.differentiated(derivative.args[1], symbol, wanted)
+            return body, order + 1
+
 
 def visible(term: Term) -> Term:
     while term.op in INVISIBLE:
@@ -158,6 +167,12 @@ def listed(event: Term) -> Iterable[Term]:
     return event.args if event.op in ("and", "given") and not is_comparison_chain(event) else [event]
 
 
+def entry_indices(entry: Term) -> tuple[Term, ...]:
+    """Those that are written: a vector's entry has no column."""
+    size = shape(entry.args[0])
+    return entry.args[1:2] if size and size[1] is ONE and entry.args[2] is ONE else entry.args[1:]
+
+
 def split_domain(domain: Term) -> tuple[Term, list[Term]]:
     """A domain without its filters, and their conditions, each in terms of the bound variable."""
     if domain.op != "filter":
@@ -166,7 +181,7 @@ def split_domain(domain: Term) -> tuple[Term, list[Term]]:
     return base, [*conditions, domain.args[1]]
 
 
-def repeats(derivative: Term) -> bool:
+def _repeats(derivative: Term) -> bool:
     """Whether this is the derivative of a derivative with respect to the same variable."""
     inner = derivative.args[1]
     return (

@@ -46,7 +46,7 @@ def results_text(files: Sequence[FileResult], *, verbose: bool = False, colour: 
 
 
 def explanation(
-    file: FileResult,
+    script: Script,
     results: Iterable[StepResult],
     axioms_under: Callable[[Iterable[str]], list[Fact]],
     *,
@@ -54,9 +54,8 @@ def explanation(
 ) -> str:
     """All that is known of these steps."""
     page = Page(colour)
-    _errors(page, file)
     for result in results:
-        _verdict(page, file.script, result)
+        _verdict(page, script, result)
         page.note("claim", script_text(result.step.claim))
         page.note("side conditions", *map(script_text, result.conditions))
         page.note("facts used", *[line for fact in result.facts for line in _fact(fact)])

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import ClassVar
 
-from stepcheck.render.printer import Level, Printed, Printer, listed, repeats, split_domain
+from stepcheck.render.printer import Level, Printed, Printer, entry_indices, listed, split_domain
 from stepcheck.render.written import as_written
-from stepcheck.terms import BINDERS, ONE, RELATIONS, TRUE, Symbol, Term, shape
+from stepcheck.terms import BINDERS, ONE, RELATIONS, TRUE, Symbol, Term
 
 _NAMES = {
     "naturals": "nat", "integers": "integer", "reals": "real", "series": "sum", "limit": "lim",
@@ -73,9 +73,7 @@ class _ScriptPrinter(Printer):
             case "apply" if args[0].op in ("variable", "bound"):
                 return self._applied(self.symbol(args[0]), args[1:])
             case "entry" | "item":
-                size = shape(args[0])
-                in_vector = size is not None and size[1] is ONE and args[2] is ONE
-                return f"{text(args[0], Level.POSTFIX)}[{self._commas(args[1:2] if in_vector else args[1:])}]"
+                return f"{text(args[0], Level.POSTFIX)}[{self._commas(entry_indices(term))}]"
             case "zeros" if args[1] is ONE:
                 return f"zeros({text(args[0])})"
             case "interval":
@@ -126,16 +124,9 @@ class _ScriptPrinter(Printer):
     def _derivative(self, term: Term) -> str:
         varied, point = self.varied(term), self.text(term.args[0], Level.SUM)
         symbol = varied or self.fresh(term)
-        body, order = self._differentiated(term, symbol)
+        body, order = self.differentiated(term, symbol, Level.ARROW)
         call = f"{_NAMES[term.op]}({body}, {point if varied else symbol.name}{f', {order}' if order > 1 else ''})"
         return call if varied else f"at({call}, {symbol.name} = {point})"
-
-    def _differentiated(self, term: Term, symbol: Symbol) -> tuple[str, int]:
-        with self.inside(symbol):
-            if not repeats(term):
-                return self.text(term.args[1]), 1
-            body, order = self._differentiated(term.args[1], symbol)
-            return body, order + 1
 
     def comprehension(self, term: Term) -> str:
         return " ".join(self._clauses(term))

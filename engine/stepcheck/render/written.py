@@ -7,7 +7,12 @@ from functools import lru_cache
 
 from stepcheck.terms import EULER, INFINITY, ONE, TRUE, Kind, Term, make, mul, node, number, parts, power
 
-_RENAMED = {"matadd": "add", "matmul": "mul", "scale": "mul", "exists": "defined"}
+_RENAMED = {"matadd": "add", "matmul": "mul", "scale": "mul", "slopes": "gradient"}
+_EXISTING = {
+    "summable": "series", "integrable": "integral", "converges": "limit", "differentiable": "derivative",
+    "has_slopes": "gradient", "has_mean": "mean", "has_KL": "KL",
+}  # fmt: skip
+_SIZED = {"inv": 1, "det": 1, "invertible": 1, "posdef": 1}  # in core terms, a size follows these many arguments
 
 
 @lru_cache(maxsize=1 << 12)
@@ -16,6 +21,8 @@ def as_written(term: Term) -> Term:
     op, args = _RENAMED.get(term.op, term.op), term.args
     if op == "decimal":
         return term
+    if term.op == "matpow":
+        return node("pow", *map(as_written, args[:2]))
     if op == "e":
         return node("exp", ONE)
     if op == "pow" and args[0] is EULER:
@@ -24,8 +31,13 @@ def as_written(term: Term) -> Term:
         return node("ne", *map(as_written, args[0].args))
     if op == "diverges":
         return node("eq", as_written(make("limit", args, term.data)), INFINITY)
-    if op == "mutual":
-        return node("independent", TRUE, as_written(make("each", args, term.data)))
+    if op in _EXISTING:
+        return node("defined", as_written(make(_EXISTING[op], args, term.data)))
+    if op == "mean":
+        value = as_written(args[0])
+        return node("P", value.args[0], TRUE) if value.op == "indicator" else node("E", value, TRUE)
+    if op in _SIZED and len(args) > _SIZED[op]:
+        args = args[:-1]
     if op in ("number", "pow", "mul") and any(map(_is_core_factor, args if op == "mul" else [term])):
         return _quotient(parts(node(op, *args), "mul") if op == "mul" else [term])
     return make(op, tuple([as_written(arg) for arg in args]), term.data)

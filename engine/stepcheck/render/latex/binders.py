@@ -1,0 +1,121 @@
+"""Sums, integrals, limits, derivatives, quantifiers and sets in LaTeX."""
+
+from __future__ import annotations
+
+from stepcheck.render.latex.arithmetic import ArithmeticPrinter, Style
+from stepcheck.render.latex.breaks import AT_CLAUSE, unmarked
+from stepcheck.render.printer import Level, Printed, listed, split_domain, visible
+from stepcheck.terms import Symbol, Term
+
+_LARGE_OPERATORS = {"sum": r"\sum", "series": r"\sum", "prod": r"\prod", "all": r"\bigcap", "any": r"\bigcup"}
+_QUANTIFIERS = {
+    "all": "for all",
+    "any": "for some",
+    "almost": "for all but finitely many",
+    "eventually": "eventually, as",
+}
+
+
+def words(text: str) -> str:
+    """Words between two formulas, before which a line may break."""
+    return rf"\ {AT_CLAUSE}\text{{{text}}}\ "
+
+
+class BinderPrinter(ArithmeticPrinter):
+    over_outcomes = False  # within P or E, where `all` and `any` of events are intersection and union
+
+    def binder(self, term: Term) -> Printed:
+        domain, body = term.args
+        if term.op in ("derivative", "partial", "gradient"):
+            return self._derivative(term)
+        symbol = self.fresh(term)
+        with self.inside(symbol):
+            variable = self.named(symbol).text
+        match term.op:
+            case "all" | "any" if not (self.over_outcomes and term.random):
+                return self._quantified(term, symbol, variable)
+            case "almost" | "eventually":
+                return self._quantified(term, symbol, variable)
+            case "sum" | "series" | "prod" | "all" | "any":
+                head = _LARGE_OPERATORS[term.op] + self._limits(domain, symbol, variable)
+                return self.open_ended(f"{head} {self._operand(body, symbol)}")
+            case "limit":
+                return self.open_ended(rf"\lim_{{{self._extent(domain, variable)}}} {self._operand(body, symbol)}")
+            case "integral":
+                lower, upper = [self.small(end) for end in domain.args]
+                text = rf"\int_{{{lower}}}^{{{upper}}} {self._operand(body, symbol)} \,\mathrm{{d}}{variable}"
+                return Printed(text, Level.FACTOR)
+            case "at":
+                where = f"{variable}={self.small(domain)}"
+                bar = r"\bigg|" if self.style is Style.DISPLAY else r"\big|"
+                return Printed(f"{self._operand(body, symbol)}{bar}_{{{where}}}", Level.SIGNED)
+            case "filter":
+                base, conditions = split_domain(term)
+                members = rf"{variable} \in {self.text(base)}"
+                with self.inside(symbol):
+                    return Printed(self.bracketed(f"{members} {AT_CLAUSE}: {self.commas(conditions)}", r"\{", r"\}"))
+        limits = self._limits(domain, symbol, variable)
+        with self.inside(symbol):
+            if term.op == "lambda":
+                return Printed(rf"{variable} \mapsto {self.text(body)}", Level.RELATION)
+            return Printed(self.bracketed(self.text(body)) + limits, Level.FACTOR)
+
+    def _operand(self, body: Term, symbol: Symbol) -> str:
+        with self.inside(symbol):
+            printed = self.printed(body)
+        if printed.level <= Level.RELATION and body.random:
+            return self.bracketed(printed.text, r"\{", r"\}")
+        return self.fitted(printed, Level.PRODUCT)
+
+    def _limits(self, domain: Term, symbol: Symbol, variable: str) -> str:
+        base, conditions = split_domain(domain)
+        above = ""
+        if base.op in ("range", "ray"):
+            below = f"{variable}={self.small(base.args[0])}"
+            above = "^{" + (self.small(base.args[1]) if base.args[1:] else r"\infty") + "}"
+        else:
+            with self.styled(Style.SCRIPT):
+                below = unmarked(self._extent(base, variable))
+        with self.inside(symbol):
+            rows = [below, *[self.small(part) for condition in conditions for part in listed(condition)]]
+        stack = r" \\ {}".join(rows)
+        return (rf"_{{\substack{{{stack}}}}}" if conditions else f"_{{{below}}}") + above
+
+    def _extent(self, domain: Term, variable: str) -> str:
+        if domain.op == "approach":
+            side = domain.data if domain.data in ("+", "-") else ""
+            with self.styled(Style.SCRIPT):
+                point = self.raised(domain.args[0], side).text if side else self.text(domain.args[0])
+            return rf"{variable} \to {unmarked(point)}"
+        return variable if domain.op == "anything" else rf"{variable} \in {self.text(domain)}"
+
+    def _quantified(self, term: Term, symbol: Symbol, variable: str) -> Printed:
+        body, *ranges = self._ranges(term, symbol, variable)
+        return Printed(body + words(_QUANTIFIERS[term.op]) + words("and").join(ranges), Level.ARROW)
+
+    def _ranges(self, term: Term, symbol: Symbol, variable: str) -> list[str]:
+        """The innermost statement, then the range of each of a run of like quantifiers."""
+        (base, conditions), body = split_domain(term.args[0]), term.args[1]
+        extent = self._extent(base, variable)
+        with self.inside(symbol):
+            extent += words("with") + self.commas(conditions) if conditions else ""
+            if body.op != term.op:
+                return [self.text(body, Level.OR if body.op in _QUANTIFIERS else Level.ARROW), extent]
+            inner = self.fresh(body)
+            innermost, *ranges = self._ranges(body, inner, self.named(inner).text)
+        return [innermost, extent, *ranges]
+
+    def _derivative(self, term: Term) -> Printed:
+        point, varied = term.args[0], self.varied(term)
+        symbol = varied or self.fresh(term)
+        variable = self.small(point, Style.INLINE, Level.ATOM) if varied else self.named(symbol).text
+        operand, order = self.differentiated(term, symbol, Level.FACTOR)
+        raised = f"^{{{order}}}" * (order > 1)
+        if term.op == "gradient":
+            head = rf"\nabla_{{{variable}}}"
+        else:
+            d = r"\partial " if term.op == "partial" or self.names_in(term.args[1], 1) else r"\mathrm{d}"
+            head = rf"\frac{{{d}{raised}}}{{{d}{variable}{raised}}}"
+        if varied:
+            return self.open_ended(f"{head} {operand}")
+        return Printed(rf"{head} {operand}\Big|_{{{variable}={self.small(visible(point))}}}", Level.SIGNED)
