@@ -75,7 +75,6 @@ def _power(context: Context, tree: Syntax) -> Term:
 
 RULES: dict[str, Rule] = {
     "number": lambda context, tree: _literal(context, tree.children[0]),
-    "group": lambda context, tree: context.term(tree.children[0]),
     "sum": _sum,
     "product": _product,
     "signed": _signed,

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import count
+from typing import Literal
 
 from lark import Token
 
@@ -56,10 +57,6 @@ class Frame:
         return Frame(self.context.inner(), Scope(self.facts), Scope(self.serials), self.depth + 1)
 
 
-class TooDeepError(ScriptError):
-    """Reading stops here."""
-
-
 _ENDS_PROOF = frozenset({"qed", "theorem"})
 _MISPLACED = {
     "show": ("`show` belongs once in each theorem or lemma", "open one with `theorem NAME` or `lemma NAME`"),
@@ -105,7 +102,7 @@ class BlockReader:
         while self._pending and not self._next_is(*ends):
             if frame.depth > MAX_BLOCK_DEPTH:
                 message = f"blocks may be nested at most {MAX_BLOCK_DEPTH} deep"
-                raise TooDeepError(self._pending[0].span, message, "prove the inner lemmas first")
+                raise ScriptError(self._pending[0].span, message, "prove the inner lemmas first")
             if self._next_is("theorem", "lemma"):
                 items.append(self._result(frame))
             elif in_proof and self._next_is("case"):
@@ -208,14 +205,14 @@ class BlockReader:
             self._report(opening.span, f"{what} has no `qed`", "end its proof with `qed`; only a `lemma` can be nested")
         if name is not None:
             self._name_result(outer, name, cited)
-        keyword = "theorem" if opening.keyword == "theorem" else "lemma"
-        return Result(opening.span, keyword, str(name or ""), _tags(tags), setting, show, proof)  # type: ignore[arg-type]
+        keyword: Literal["theorem", "lemma"] = "theorem" if opening.keyword == "theorem" else "lemma"
+        return Result(opening.span, keyword, str(name or ""), _tags(tags), setting, show, proof)
 
     def _show(self, frame: Frame, statement: Statement, step: Step) -> Step:
         if statement.tree is not None:
             with collected(self._problems):
                 (tree,), context = statement.tree.children, replace(frame.context, spans={})
-                claim = context.statement(tree)
+                claim = chains.shown_claim(context, tree)
                 step = Step(step.index, span_of(tree), span_of(statement.tokens[0]), claim, spans=context.spans or {})
         return NoteReader(frame.context, frame.facts, self._citations).annotated(step, statement.notes)
 

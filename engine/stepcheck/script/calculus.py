@@ -58,6 +58,14 @@ def _bind(op: str, point: Term, variable: Term, body: Term, place: Place) -> Ter
     return binder
 
 
+def _refuse_lookalike(variable: Term, point: Term, body: Term, place: Place) -> None:
+    """After `define score(w) = diff(loss, w)`, the `w` in `loss` is not the parameter, and `score(w)` would be 0."""
+    argument = point.args[0] if point.op == "shaped" else point
+    if argument.op == "variable" and argument in body.free and variable not in body.free:
+        message = f"what is differentiated does not mention the parameter `{variable.data.name}`"
+        raise ScriptError(place, message, "pass the parameter on to it, or differentiate by the declared variable")
+
+
 def _order(context: Context, tree: Syntax) -> int:
     order = context.number(tree)
     if order.op != "number" or not 1 <= order.data <= MAX_ORDER:
@@ -72,6 +80,7 @@ def _diff(context: Context, call: Syntax) -> Term:
         return _partial(context, body, by, order)
     inner, variable, point = varied(context, by, Kind.REAL)
     term = number_or_matrix(inner, body)
+    _refuse_lookalike(variable, point, term, by)
     for _ in range(order - 1):
         term = _bind("derivative", variable, variable, term, by)
     return _bind("derivative", point, variable, term, by)
@@ -96,7 +105,9 @@ def _partial(context: Context, body: Syntax, by: Syntax, order: int) -> Term:
 def _grad(context: Context, call: Syntax) -> Term:
     body, by = arguments(call, 2, 2)
     inner, variable, point = varied(context, by, Kind.MATRIX)
-    return _bind("gradient", point, variable, inner.number(body), by)
+    term = inner.number(body)
+    _refuse_lookalike(variable, point, term, by)
+    return _bind("gradient", point, variable, term, by)
 
 
 def _at(context: Context, call: Syntax) -> Term:

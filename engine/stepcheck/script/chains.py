@@ -66,6 +66,15 @@ def _lone_step(context: Context, line: Syntax, index: int) -> Step:
     return Step(index, span_of(line), span_of(place), closed(bounds, claim), spans=inner.spans or {})
 
 
+def shown_claim(context: Context, tree: Syntax) -> Term:
+    """What follows `show` is one statement, but like any step it may be a `propto`."""
+    listed, *clauses = tree.children
+    first, *others = listed.children
+    if clauses or others or first.data != "comparison" or len(first.children) != 3:
+        return context.statement(tree)
+    return links(context, [(_side(context, each), each) for each in first.children[::2]], first.children[1::2])[0]
+
+
 def notes_by_step(chain: Sequence[Step], notes: Sequence[Syntax]) -> list[list[Syntax]]:
     """A note belongs to the last link that starts before it."""
     found: list[list[Syntax]] = [[] for _ in chain]

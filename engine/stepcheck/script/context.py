@@ -101,7 +101,7 @@ class Context:
         return Context(self.reading, Scope(self.scope), self.spans)
 
     def term(self, tree: Syntax) -> Term:
-        reading = self.reading
+        reading, tree = self.reading, unbracketed(tree)
         if reading.nesting >= MAX_NESTING:
             raise too_deep(tree)
         reading.nesting += 1
@@ -140,11 +140,7 @@ class Context:
         """`term`, if it can serve as a `kind`. Any number serves as a number, and any scalar as an element."""
         if kind in SCALAR and shape(term) == (ONE, ONE):
             return make("scalar", (term,))
-        if kind is Kind.ELEMENT:
-            fits = term.kind in SCALAR
-        else:
-            fits = is_number(term) if kind in SCALAR else term.kind is kind
-        if fits or self.is_vague(term):
+        if term.kind is kind or (kind in SCALAR and is_number(term)) or self.is_vague(term):
             return term
         wanted, found = (Kind.REAL if NOUNS[each] == NOUNS[Kind.REAL] else each for each in (kind, term.kind))
         wanted = Kind.REAL if wanted is Kind.ELEMENT else wanted
@@ -195,6 +191,12 @@ _OTHER_SPELLINGS = {
     "e": "exp(x)", "inf": "oo", "infinity": "oo", "infty": "oo", "factorial": "n!", "choose": "binom", "Pr": "P",
     "tr": "trace", "transpose": "A'", "int": "integral", "limit": "lim", "product": "prod",
 }  # fmt: skip
+
+
+def unbracketed(tree: Syntax) -> Syntax:
+    while tree.data == "group":
+        tree = tree.children[0]
+    return tree
 
 
 def unabbreviated(term: Term) -> Term:

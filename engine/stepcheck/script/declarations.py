@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from lark import Token
+from lark import Token, Tree
 
 from stepcheck.script.binders import Bound, closed
 from stepcheck.script.calls import arguments
@@ -170,7 +170,9 @@ def _refuse_recursion(context: Context, name: Token, body: Syntax) -> None:
     reading = context.reading
     if context.scope.get(name.value) or name.value in reading.builtins or name.value in reading.constants:
         return
-    parts = list(body.iter_subtrees_topdown())
+    parts = [body]
+    for part in parts:
+        parts += [child for child in part.children if isinstance(child, Tree)]
     if any(part.data in ("clause", "approach", "subset") and name in part.children for part in parts):
         return
     for part in parts:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from stepcheck.script.context import NOUNS, Context, Rule
+from stepcheck.script.context import NOUNS, Context, Rule, unbracketed
 from stepcheck.script.errors import ScriptError, Syntax
 from stepcheck.terms import INFINITY, INTEGERS, NATURALS, REALS, Kind, Term, bind, conjunction, make, node
 
@@ -30,8 +30,7 @@ def domain(context: Context, tree: Syntax) -> Term:
 
 def interval(context: Context, tree: Syntax) -> Term:
     """What an integral runs over: there, `a..b` is not a range of integers."""
-    while tree.data == "group":
-        tree = tree.children[0]
+    tree = unbracketed(tree)
     if tree.data in ("range", "interval"):
         ends = tree.children if tree.data == "range" else tree.children[1::2]
         return node("interval", *[_end(context, each) for each in ends])

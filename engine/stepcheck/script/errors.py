@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, Protocol
 
 from lark import Token, Tree
 
@@ -18,7 +18,17 @@ MAX_TERM_SIZE = 200_000  # symbols, definitions unfolded
 MAX_BLOCK_DEPTH = 20
 MAX_IMPORT_DEPTH = 16
 
-Syntax = Tree[Any]
+
+class Syntax(Protocol):
+    """A node of a syntax tree. The grammar's rule `data` says what its children are."""
+
+    data: str
+    children: list[Any]
+
+    @property
+    def meta(self) -> Any: ...
+
+
 Place = Syntax | Token | Span
 
 START = Span(1, 1, 1, 1)
@@ -27,6 +37,11 @@ START = Span(1, 1, 1, 1)
 def span_of(first: Place, last: Place | None = None) -> Span:
     start, end = (_located(place) for place in (first, first if last is None else last))
     return Span(start.line, start.column, end.end_line, end.end_column)
+
+
+def rewritten(tree: Syntax, rule: str, children: list[Any]) -> Syntax:
+    """Another node in the same place."""
+    return Tree(rule, children, tree.meta)
 
 
 def _located(place: Place) -> Any:

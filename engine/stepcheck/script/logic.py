@@ -9,7 +9,7 @@ from stepcheck.script.binders import quantified
 from stepcheck.script.calculus import varied
 from stepcheck.script.context import NOUNS, Context, Rule, unabbreviated
 from stepcheck.script.domains import membership
-from stepcheck.script.errors import ScriptError, Syntax, span_of
+from stepcheck.script.errors import ScriptError, Syntax, rewritten, span_of
 from stepcheck.script.matrices import Placed, alike
 from stepcheck.terms import RELATIONS, SCALAR, Kind, Term, make, node
 
@@ -104,7 +104,7 @@ def _listed(context: Context, tree: Syntax) -> Term:
     for item in reversed(tree.children):
         term = context.term(item)
         if term.kind is not Kind.BOOL and shared is not None:
-            term = context.term(Syntax(shared.data, [item, *shared.children[1:]], item.meta))
+            term = context.term(rewritten(item, shared.data, [item, *shared.children[1:]]))
         else:
             shares = item.data in ("comparison", "membership", "distributed") and len(item.children) <= 3
             shared = item if shares else None

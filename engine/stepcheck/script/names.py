@@ -16,7 +16,7 @@ from stepcheck.script.context import (
     Rule,
     is_number,
 )
-from stepcheck.script.errors import Place, ScriptError, Syntax, counted
+from stepcheck.script.errors import Place, ScriptError, Syntax, counted, rewritten
 from stepcheck.script.matrices import described, shape_at
 from stepcheck.script.scope import Scope
 from stepcheck.terms import ONE, Kind, Symbol, Term, function, make, node, shape, sort_of, substitute
@@ -98,12 +98,15 @@ def expanded(context: Context, definition: Definition, values: Sequence[Meaning]
 
 def _argument(context: Context, parameter: Parameter, tree: Syntax) -> Meaning:
     target = callable_named(context, tree)
-    if isinstance(parameter.placeholder, Family):
-        if target is None and not context.is_vague(context.term(tree)):
-            raise ScriptError(tree, f"expected the name of a family or function, for `{parameter.name}`")
-    elif parameter.kind is not None:
+    wants_function = isinstance(parameter.placeholder, Family)
+    if parameter.kind is not None and not wants_function:
         return Argument(context.of_kind(tree, parameter.kind))
-    return target or Argument(context.term(tree))
+    if target:
+        return target
+    term = context.term(tree)
+    if wants_function and not context.is_vague(term):
+        raise ScriptError(tree, f"expected the name of a family or function, for `{parameter.name}`")
+    return Argument(term)
 
 
 def _apply(context: Context, target: Family | Definition, tree: Syntax, trees: Sequence[Syntax]) -> Term:
@@ -137,7 +140,7 @@ def _call(context: Context, tree: Syntax) -> Term:
     meaning = context.meaning(name)
     if isinstance(meaning, Family | Definition) and meaning.parameters:
         return _apply(context, meaning, tree, arguments(tree, 1, None))
-    head = _name(context, Syntax("name", [name], tree.meta))
+    head = _name(context, rewritten(tree, "name", [name]))
     if context.is_vague(head):
         trees = [each for each in tree.children[1].children if each.data != "generator"]
         return node("apply", head, *map(context.term, trees))

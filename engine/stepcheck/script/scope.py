@@ -42,8 +42,8 @@ class Scope(Generic[Meaning]):
         }
 
     def _outwards(self) -> Iterator[tuple[Scope[Meaning], int]]:
-        scope: Scope[Meaning] | None = self
-        clock = self._clock
-        while scope:
-            yield scope, clock
-            scope, clock = scope._outer, scope._made_at
+        scope = self
+        yield scope, scope._clock
+        while scope._outer:
+            yield scope._outer, scope._made_at
+            scope = scope._outer

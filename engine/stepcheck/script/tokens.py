@@ -15,7 +15,7 @@ _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _TOKEN = re.compile(
     rf"""
       (?P<SKIP>[\s\u200b\u2060\ufeff]+|\#.*)
-    | (?P<STRING>"[^"]*"|“[^”“]*”)
+    | (?P<STRING>"(?:\\"(?=[A-Za-z{{])|[^"])*"|“[^”“]*”)
     | (?P<NUMBER>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
     | (?P<SUPERSCRIPT>⁻?[{_RAISED}]+)
     | (?P<NAME>[^\W\d{_RAISED}ᵀ¼-¾⅐-⅞](?:[^\W{_RAISED}ᵀ]|[\u0300-\u036f])*)

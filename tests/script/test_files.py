@@ -1,0 +1,65 @@
+"""Reading from disk, and imports."""
+
+import pytest
+
+from stepcheck.script import read_script, steps_of
+
+
+def saved(folder, **files):
+    folder.mkdir(exist_ok=True)
+    for name, source in files.items():
+        (folder / f"{name}.deriv").write_text(source, encoding="utf-8")
+    return folder / "main.deriv"
+
+
+def messages(path, root=None):
+    return [problem.message for problem in read_script(path, root).problems]
+
+
+def test_a_byte_order_mark_is_not_text(tmp_path):
+    script = read_script(saved(tmp_path, main="\ufeff1 = 1"))
+    assert (script.problems, steps_of(script.items)[0].sign.column) == ((), 3)
+
+
+@pytest.mark.parametrize(("encoding", "line"), [("latin-1", 2), ("utf-16", 1), ("utf-16-le", 2)])
+def test_another_encoding_is_refused(tmp_path, encoding, line):
+    path = tmp_path / "main.deriv"
+    path.write_text('1 = 1\n"é"', encoding=encoding)
+    (problem,) = read_script(path).problems
+    assert (problem.message, problem.span.line) == ("the file is not UTF-8 text", line)
+
+
+def test_a_missing_file_is_a_problem(tmp_path):
+    assert messages(tmp_path / "main.deriv") == ["the file cannot be read: no such file or directory"]
+
+
+def test_an_import_brings_definitions_but_not_declarations(tmp_path):
+    other = 'let n : nat\ndefine sq(x) = x^2 as "S"'
+    script = read_script(saved(tmp_path, main='import "other.deriv"\nsq(2) = 4\nn = n', other=other))
+    assert [problem.message for problem in script.problems] == ["`n` is not declared"]
+    assert script.notation[steps_of(script.items)[0].claim.args[0].data] == "S"
+
+
+def test_a_problem_in_an_import_is_reported_once_at_the_import(tmp_path):
+    path = saved(tmp_path, main='import "other.deriv"\nsq(2) = 4', other="\ndefine sq(x) = y")
+    assert messages(path) == ["other.deriv:2:16: `y` is not declared"]
+
+
+def test_a_cycle_is_refused(tmp_path):
+    (message,) = messages(saved(tmp_path, main='import "b.deriv"', b='import "main.deriv"'))
+    assert message.endswith("main.deriv imports b.deriv imports main.deriv")
+
+
+def test_a_long_line_of_imports_is_refused(tmp_path):
+    files = {f"f{k}": f'import "f{k + 1}.deriv"' for k in range(30)}
+    (message,) = messages(saved(tmp_path, main='import "f0.deriv"', **files))
+    assert message.endswith("imports may be nested at most 16 deep")
+
+
+@pytest.mark.parametrize("name", ["../outside.deriv", "link.deriv"])
+def test_an_import_stays_within_the_root(tmp_path, name):
+    saved(tmp_path, outside="1 = 1")
+    path = saved(tmp_path / "inner", main=f'import "{name}"')
+    (path.parent / "link.deriv").symlink_to(tmp_path / "outside.deriv")
+    assert messages(path) == [f"`{name}` is outside the script's folder"]
+    assert messages(path, root=tmp_path) == []
