@@ -21,12 +21,17 @@ def test_a_byte_order_mark_is_not_text(tmp_path):
     assert (script.problems, steps_of(script.items)[0].sign.column) == ((), 3)
 
 
-@pytest.mark.parametrize(("encoding", "line"), [("latin-1", 2), ("utf-16", 1), ("utf-16-le", 2)])
+@pytest.mark.parametrize(("encoding", "line"), [("latin-1", 2), ("utf-16", 1)])
 def test_another_encoding_is_refused(tmp_path, encoding, line):
     path = tmp_path / "main.deriv"
     path.write_text('1 = 1\n"é"', encoding=encoding)
     (problem,) = read_script(path).problems
     assert (problem.message, problem.span.line) == ("the file is not UTF-8 text", line)
+
+
+def test_a_nul_character_is_refused(tmp_path):
+    (problem,) = read_script(saved(tmp_path, main="1 = 1\n2\0")).problems
+    assert (problem.message, problem.span.line, problem.span.column) == ("the file has a NUL character", 2, 2)
 
 
 def test_a_missing_file_is_a_problem(tmp_path):

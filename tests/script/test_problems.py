@@ -43,6 +43,7 @@ THEOREM = "theorem t\nshow n = n\n"
         ("define f(k) = f(k - 1)\nf(1) = 1", "f", "recurrence"),
         ("define f(k) = k + 1\nf(x > 0) = 1", "f(x > 0)", "in this use of `f`"),
         ("define loss = x^2\ndefine g(x) = diff(loss, x)\ng(x) = 0", "g(x)", "does not mention the parameter"),
+        ("sum(i for i = 1..n) = 1", "=", "`for i in 1..n`"),
         ("x + 1", "x + 1", "claims nothing"),
         ("a(1) = 1", "a(1)", "`a[i]`"),
         ("a[1, 2] = 1", "a[1, 2]", "1 index, not 2"),

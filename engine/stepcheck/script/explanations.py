@@ -75,6 +75,8 @@ def explain(tokens: list[Token], place: int, expected: set[str]) -> ScriptError:
         return ScriptError(tokens[-1], f"expected {wanted or 'more'} after {_shown(tokens[-1])}", help)
     if token.type in RESERVED and wanted == "a name":
         help = f"`{token}` is a reserved word; choose another name"
+    if place > 1 and tokens[place - 2].type == "for":
+        wanted, help = "`in` or `->`", "write `for i in 1..n`, or in a limit `for x -> 0`"
     message = f"expected {wanted}, found {_shown(token)}" if wanted else f"unexpected {_shown(token)}"
     after_brace = place > 0 and "{" in (tokens[place - 1].type, tokens[place - 2].type)
     return ScriptError(token, message, _MISPLACED.get("{" if after_brace else token.type, help))

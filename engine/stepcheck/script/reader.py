@@ -40,6 +40,13 @@ def _refused(path: Path, problem: Problem) -> Module:
     return Module(Script(path, "", "", (), {}, (problem,)))
 
 
+def _not_text(path: Path, before: str, fault: str) -> Module:
+    lines = LINE_BREAK.split(before)
+    line, column = len(lines), len(lines[-1]) + 1
+    span = Span(line, column, line, column + 1)
+    return _refused(path, Problem(span, f"the file {fault}", "save it as plain text, with the encoding UTF-8"))
+
+
 @dataclass
 class _Loader:
     root: Path
@@ -55,10 +62,7 @@ class _Loader:
                 return _refused(path, _TOO_LARGE)
             source = data.decode("utf-8-sig")
         except UnicodeDecodeError as error:
-            lines = LINE_BREAK.split(error.object[: error.start].decode())
-            line, column = len(lines), len(lines[-1]) + 1
-            span = Span(line, column, line, column + 1)
-            return _refused(path, Problem(span, "the file is not UTF-8 text", "save it with the encoding UTF-8"))
+            return _not_text(path, error.object[: error.start].decode(), "is not UTF-8 text")
         except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", None) or str(error)
             return _refused(path, Problem(START, f"the file cannot be read: {reason.lower()}"))
@@ -68,7 +72,7 @@ class _Loader:
         if len(source) > MAX_FILE_SIZE:
             return _refused(path, _TOO_LARGE)
         if "\0" in source:
-            return _refused(path, Problem(START, "the file is not UTF-8 text", "save it with the encoding UTF-8"))
+            return _not_text(path, source[: source.index("\0")], "has a NUL character")
         reading = Reading(_RULES, _BUILTINS, functions.CONSTANTS, self._serials)
         reader = BlockReader(reading, parse(source, reading.problems), lambda name: self._imported(name, path))
         items: Block = ()
