@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib.util import cache_from_source
@@ -114,6 +115,8 @@ def _parsed(tokens: list[Token], start: str) -> Syntax:
 def _parser() -> Lark:
     # The tables are kept beside the bytecode, which is trusted as much. Where that is read-only, Lark rebuilds them.
     tables = Path(cache_from_source(__file__)).with_suffix(".tables")
+    with suppress(OSError):
+        tables.parent.mkdir(parents=True, exist_ok=True)
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
     starts = ["statement", "notes"]
     return Lark(grammar, parser="lalr", lexer="basic", start=starts, propagate_positions=True, cache=str(tables))
