@@ -45,7 +45,7 @@ _INFIX = {
     "implies": (Level.ARROW, Level.OR),
     "or": (Level.OR, Level.AND),
     "and": (Level.AND, Level.NOT),
-    **dict.fromkeys([*COMPARISONS, "member", "distributed"], (Level.RELATION, Level.SUM)),
+    **dict.fromkeys([*COMPARISONS, "propto", "member", "distributed"], (Level.RELATION, Level.SUM)),
 }
 
 
@@ -85,7 +85,8 @@ class Printer(ABC):
             return Printed(self.text(args[0].args[0], Level.SUM) + rest, Level.RELATION)
         if op in _INFIX:
             level, wanted = _INFIX[op]
-            return Printed(self.sign(op, term).join([self.operand(arg, term, wanted) for arg in args]), level)
+            operands = args[:2] if op == "propto" else args
+            return Printed(self.sign(op, term).join([self.operand(arg, term, wanted) for arg in operands]), level)
         return self.form(term)
 
     def operand(self, term: Term, parent: Term, wanted: Level) -> str:
@@ -119,7 +120,7 @@ class Printer(ABC):
     def fresh(self, binder: Term) -> Symbol:
         """The author's name for a binder's variable, unless it has none or would capture another variable."""
         taken = self.names_in(binder.args[1], 1)
-        for condition in split_domain(binder.args[0])[1]:
+        for condition in split_domain(binder)[1]:
             taken |= self.names_in(condition, 1)
         own, sort = binder.data.name, element_sort(binder)
         if not own:
@@ -145,6 +146,10 @@ class Printer(ABC):
                 return self.text(derivative.args[1], wanted), 1
             body, order = self.differentiated(derivative.args[1], symbol, wanted)
             return body, order + 1
+
+
+def operand_level(op: str) -> Level:
+    return _INFIX[op][1]
 
 
 def visible(term: Term) -> Term:
@@ -173,12 +178,13 @@ def entry_indices(entry: Term) -> tuple[Term, ...]:
     return entry.args[1:2] if size and size[1] is ONE and entry.args[2] is ONE else entry.args[1:]
 
 
-def split_domain(domain: Term) -> tuple[Term, list[Term]]:
-    """A domain without its filters, and their conditions, each in terms of the bound variable."""
-    if domain.op != "filter":
-        return domain, []
-    base, conditions = split_domain(domain.args[0])
-    return base, [*conditions, domain.args[1]]
+def split_domain(binder: Term) -> tuple[Term, list[Term]]:
+    """What a binder's variable ranges over, and the conditions that were written after `if`."""
+    domain, conditions = binder if binder.op == "filter" else binder.args[0], []
+    while domain.op == "filter" and domain.data.name == binder.data.name:
+        domain, condition = domain.args
+        conditions.append(condition)
+    return domain, conditions[::-1]
 
 
 def _repeats(derivative: Term) -> bool:

@@ -106,18 +106,9 @@ def _slips(file: FileResult) -> dict[int, StepResult]:
     slips = {}
     for item in walk(file.script.items):
         for first, second in pairwise(item.steps if isinstance(item, Chain) else ()):
-            if (
-                first.index in refuted
-                and second.index in refuted
-                and _one_slip(refuted[first.index], refuted[second.index])
-            ):
+            if first.index in refuted and second.index in refuted:
                 slips[first.index] = refuted.pop(second.index)
     return slips
-
-
-def _one_slip(first: StepResult, second: StepResult) -> bool:
-    """False where the evidence points elsewhere: to a missing hypothesis for one link alone."""
-    return (first.rescue is None) == (second.rescue is None)
 
 
 def _verdict(page: Page, script: Script, result: StepResult, next_link: StepResult | None = None) -> None:
@@ -152,8 +143,8 @@ def _verdict(page: Page, script: Script, result: StepResult, next_link: StepResu
         page.note("note", f"the step on line {next_link.step.sign.line} is refuted too")
     if result.rescue:
         page.note("help", "it is proved with one more hypothesis:", f"assume {script_text(result.rescue)}")
-    if result.repair:
-        page.note("help", "it is proved after one small change:", script_text(result.repair))
+    if repair := result.repair or (next_link and next_link.repair):
+        page.note("help", "one small change gives a step that is proved:", script_text(repair))
     if step.expect and result.verdict is Verdict.PROVED:
         page.note("help", f"remove `expect {step.expect}`")
 

@@ -30,6 +30,9 @@ class _ScriptPrinter(Printer):
         ).items()
     }
 
+    def sign(self, op: str, term: Term) -> str:
+        return f" propto[{self.text(term.args[2])}] " if op == "propto" else self.SIGNS[op]
+
     def bracketed(self, text: str) -> str:
         return f"({text})"
 
@@ -53,9 +56,6 @@ class _ScriptPrinter(Printer):
                 return Printed(text(args[0], Level.ATOM) + "'", Level.POSTFIX)
             case "not":
                 return Printed("not " + text(args[0], Level.NOT), Level.NOT)
-            case "propto":
-                left, right = text(args[0], Level.SUM), text(args[1], Level.SUM)
-                return Printed(f"{left} propto[{text(args[2])}] {right}", Level.RELATION)
             case "range" | "ray":
                 upper = text(args[1], Level.SUM) if args[1:] else "oo"
                 return Printed(f"{text(args[0], Level.SUM)}..{upper}", Level.SUM)
@@ -114,7 +114,7 @@ class _ScriptPrinter(Printer):
                     return f"at({self.text(body)}, {symbol.name} = {value})"
             case "filter":
                 symbol = self.fresh(term)
-                return f"{{{symbol.name} {self._range(symbol, term, term.op)}}}"
+                return f"{{{symbol.name} {self._range(symbol, term)}}}"
             case "tuple":
                 return f"[{self.comprehension(term)}]"
             case "each":
@@ -133,20 +133,19 @@ class _ScriptPrinter(Printer):
 
     def _clauses(self, term: Term) -> list[str]:
         """The innermost body, then a `for` clause for each of a run of like binders."""
-        domain, body = term.args
-        symbol = self.fresh(term)
-        clause = f"for {symbol.name} {self._range(symbol, domain, term.op)}"
+        body, symbol = term.args[1], self.fresh(term)
+        clause = f"for {symbol.name} {self._range(symbol, term)}"
         nests = term.op in _NESTING and _NAMES.get(body.op, body.op) == _NAMES.get(term.op, term.op)
         with self.inside(symbol):
             innermost, *clauses = self._clauses(body) if nests else [self.text(body)]
         return [innermost, clause, *clauses]
 
-    def _range(self, symbol: Symbol, domain: Term, op: str) -> str:
-        base, conditions = split_domain(domain)
+    def _range(self, symbol: Symbol, binder: Term) -> str:
+        base, conditions = split_domain(binder)
         if base.op == "approach":
             point = self.text(base.args[0], Level.SUM)
             extent = f": nat -> {point}" if base.data == "nat" else f"-> {point}{base.data or ''}"
-        elif base.op == "interval" and op in ("integral", "almost"):
+        elif base.op == "interval" and binder.op in ("integral", "almost"):
             extent = "in " + "..".join([self.text(end, Level.SUM) for end in base.args])
         elif base.op == "anything":
             extent = f"in {'random ' * symbol.sort.random}{symbol.sort.kind}"

@@ -13,11 +13,14 @@ from stepcheck.render.latex.breaks import AT_CLAUSE, AT_PRODUCT, CLOSE, OPEN, WI
 from stepcheck.render.latex.measure import width
 from stepcheck.render.latex.safe import joined
 from stepcheck.render.printer import Level, Printed, Printer, visible
-from stepcheck.terms import Symbol, Term
+from stepcheck.terms import Symbol, Term, mul, node
 
 _TALL = re.compile(r"\\(frac|binom|sum|prod|int|bigg|bigc[au]p|begin)")
 _LARGE = re.compile(r"\\(sum|prod|int)")
-_WORD = re.compile(r"\\(mathit|mathrm|text\w*)\{[^{}]*\}")
+_WORD = re.compile(r"\\(mathit|mathrm|text\w*)\{[^{}]{2,}\}")
+_WANTS_ROOM = re.compile(rf"(!|{_WORD.pattern})$|^-?\\(sqrt|int)")
+_STARTS_WITH_DIGIT = re.compile(r"(\\frac\{)?\d")
+_NUMERAL = re.compile(r"-?[\d.]+")
 _SIMPLE = ("variable", "bound", "number", "abbreviation", "apply", "pi")
 
 
@@ -49,7 +52,7 @@ class ArithmeticPrinter(Printer):
 
     def bracketed(self, text: str, left: str = "(", right: str = ")") -> str:
         if self.style is Style.DISPLAY and _TALL.search(text):
-            size = r"\bigg"
+            size = r"\Bigg" if r"\begin" in text else r"\bigg"
         elif self.style > Style.SCRIPT and (_LARGE.search(text) or (OPEN in text and left in text)):
             size = r"\big"
         else:
@@ -133,6 +136,8 @@ class ArithmeticPrinter(Printer):
     def quotient(self, top: Term, bottom: Term) -> Printed:
         if top.op == "neg" and bottom.op != "neg":
             return self.negative(self.quotient(top.args[0], bottom))
+        if self.style is Style.DISPLAY and top.op == "mul" and top.args[0].op == "div":  # written a / b * c / d
+            return self.product((top.args[0], node("div", mul(*top.args[1:]), bottom)))
         with self.styled(Style.INLINE):
             above, below = self.printed(top), self.printed(bottom)
         if self.style is Style.DISPLAY:
@@ -146,6 +151,11 @@ class ArithmeticPrinter(Printer):
     def raised(self, base: Term, exponent: str) -> Printed:
         return Printed(f"{self.followed(self.printed(base), Level.POSTFIX)}^{{{exponent}}}", Level.POWER)
 
+    def root(self, radicand: Term) -> Printed:
+        inner = self.printed(radicand)
+        text = rf"\sqrt{{{unmarked(inner.text)}}}"
+        return Printed(text if width(text) < WIDEST_PIECE else self.bracketed(inner.text) + "^{1/2}", Level.POWER)
+
     def function(self, command: str, argument: Term) -> Printed:
         """`\\log x`, but `\\log(x + 1)`, and `\\log(x)` before another factor."""
         inner = self.printed(argument)
@@ -155,10 +165,7 @@ class ArithmeticPrinter(Printer):
 
 
 def _times(left: str, right: str) -> str:
-    """What stands between two factors: a dot where digits could run together, a thin space beside a word."""
-    if right[0].isdigit() or (right.startswith(r"\frac") and re.fullmatch(r"-?[\d.]+|\\frac.*", left)):
+    """What stands between two factors: a dot where digits could run together, a thin space where names could."""
+    if _STARTS_WITH_DIGIT.match(right) or (right.startswith(r"\frac") and _NUMERAL.fullmatch(left)):
         return rf" {AT_PRODUCT}\cdot "
-    spaced = (
-        left.endswith("!") or _WORD.match(right) or (_WORD.match(left) and CLOSE not in left) or r"\mathrm{d}" in left
-    )
-    return (r"\, " if spaced else " ") + AT_PRODUCT
+    return (r"\, " if _WORD.match(right) or _WANTS_ROOM.search(left) else " ") + AT_PRODUCT

@@ -5,7 +5,7 @@ from __future__ import annotations
 from stepcheck.render.latex.arithmetic import ArithmeticPrinter, Style
 from stepcheck.render.latex.breaks import AT_CLAUSE, unmarked
 from stepcheck.render.printer import Level, Printed, listed, split_domain, visible
-from stepcheck.terms import Symbol, Term
+from stepcheck.terms import Kind, Symbol, Term, sort_of
 
 _LARGE_OPERATORS = {"sum": r"\sum", "series": r"\sum", "prod": r"\prod", "all": r"\bigcap", "any": r"\bigcup"}
 _QUANTIFIERS = {
@@ -19,6 +19,13 @@ _QUANTIFIERS = {
 def words(text: str) -> str:
     """Words between two formulas, before which a line may break."""
     return rf"\ {AT_CLAUSE}\text{{{text}}}\ "
+
+
+def _has_other_variables(body: Term) -> bool:
+    return any(
+        free.kind in (Kind.REAL, Kind.MATRIX) and (sort_of(free).indexed or not sort_of(free).parameters)
+        for free in body.free
+    )
 
 
 class BinderPrinter(ArithmeticPrinter):
@@ -37,7 +44,7 @@ class BinderPrinter(ArithmeticPrinter):
             case "almost" | "eventually":
                 return self._quantified(term, symbol, variable)
             case "sum" | "series" | "prod" | "all" | "any":
-                head = _LARGE_OPERATORS[term.op] + self._limits(domain, symbol, variable)
+                head = _LARGE_OPERATORS[term.op] + self._limits(term, symbol, variable)
                 return self.open_ended(f"{head} {self._operand(body, symbol)}")
             case "limit":
                 return self.open_ended(rf"\lim_{{{self._extent(domain, variable)}}} {self._operand(body, symbol)}")
@@ -54,7 +61,7 @@ class BinderPrinter(ArithmeticPrinter):
                 members = rf"{variable} \in {self.text(base)}"
                 with self.inside(symbol):
                     return Printed(self.bracketed(f"{members} {AT_CLAUSE}: {self.commas(conditions)}", r"\{", r"\}"))
-        limits = self._limits(domain, symbol, variable)
+        limits = self._limits(term, symbol, variable)
         with self.inside(symbol):
             if term.op == "lambda":
                 return Printed(rf"{variable} \mapsto {self.text(body)}", Level.RELATION)
@@ -67,8 +74,8 @@ class BinderPrinter(ArithmeticPrinter):
             return self.bracketed(printed.text, r"\{", r"\}")
         return self.fitted(printed, Level.PRODUCT)
 
-    def _limits(self, domain: Term, symbol: Symbol, variable: str) -> str:
-        base, conditions = split_domain(domain)
+    def _limits(self, binder: Term, symbol: Symbol, variable: str) -> str:
+        base, conditions = split_domain(binder)
         above = ""
         if base.op in ("range", "ray"):
             below = f"{variable}={self.small(base.args[0])}"
@@ -95,7 +102,7 @@ class BinderPrinter(ArithmeticPrinter):
 
     def _ranges(self, term: Term, symbol: Symbol, variable: str) -> list[str]:
         """The innermost statement, then the range of each of a run of like quantifiers."""
-        (base, conditions), body = split_domain(term.args[0]), term.args[1]
+        (base, conditions), body = split_domain(term), term.args[1]
         extent = self._extent(base, variable)
         with self.inside(symbol):
             extent += words("with") + self.commas(conditions) if conditions else ""
@@ -114,7 +121,7 @@ class BinderPrinter(ArithmeticPrinter):
         if term.op == "gradient":
             head = rf"\nabla_{{{variable}}}"
         else:
-            d = r"\partial " if term.op == "partial" or self.names_in(term.args[1], 1) else r"\mathrm{d}"
+            d = r"\partial " if term.op == "partial" or _has_other_variables(term.args[1]) else r"\mathrm{d}"
             head = rf"\frac{{{d}{raised}}}{{{d}{variable}{raised}}}"
         if varied:
             return self.open_ended(f"{head} {operand}")

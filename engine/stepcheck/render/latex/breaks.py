@@ -15,6 +15,7 @@ AT_CLAUSE, AT_RELATION, AT_SUM, AT_PRODUCT, OPEN, CLOSE = _MARKS = [chr(0xE000 +
 _UNMARK = dict.fromkeys(map(ord, _MARKS))
 _COSTS = {AT_CLAUSE: 0.0, AT_RELATION: 1.0, AT_SUM: 2.0, AT_PRODUCT: 6.0}
 _COST_OF_DEPTH, _COST_OF_LINE, _COST_OF_SLACK = 8.0, 8.0, 4.0
+SHRINK = r"\shrink"
 _TIMES = r"\times "
 _INDENT = r"\qquad{}"
 
@@ -45,10 +46,11 @@ def lines(marked: str, room: float) -> list[str]:
     """The cheapest way to fit a display into `room` ems: few lines, broken outside brackets and at weak signs."""
     spare = room - width(_INDENT + _TIMES)
     pieces = [piece._replace(text=_shrunk(piece.text, spare, display=True)) for piece in _pieces(marked)]
-    widths = [spare if piece.text.startswith(r"\shrink") else width(piece.text) for piece in pieces]
+    widths = [spare if piece.text.startswith(SHRINK) else width(piece.text) for piece in pieces]
     best: list[tuple[float, int]] = [(0.0, 0)]  # for each prefix: its cost, and where its last line starts
     for end in range(1, len(pieces) + 1):
-        options, used = [], 0.0
+        options: list[tuple[float, int]] = []
+        used = 0.0
         for start in reversed(range(end)):
             used += widths[start]
             slack = room - used - (width(_lead(pieces[start])) if start else 0.0)
@@ -83,4 +85,4 @@ def _shrunk(text: str, room: float, display: bool) -> str:
     if width(text, display) <= room:
         return text
     style = r"\displaystyle " * display
-    return rf"\shrink{{{room:.1f}em}}{{{style}{{}}{text}}}"
+    return rf"{SHRINK}{{{room:.1f}em}}{{{style}{{}}{text}}}"

@@ -33,7 +33,7 @@ def _word(word: str) -> str:
 
 
 def _letter(cluster: str) -> str:
-    base, *marks = unicodedata.normalize("NFD", cluster)
+    base, *marks = list(unicodedata.normalize("NFD", cluster))
     if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
         return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
     return "".join(map(_character, cluster))

@@ -15,7 +15,8 @@ _WIDTHS = {
     **dict.fromkeys(symbols.DELIMITERS - {"/", "."}, 0.42), **dict.fromkeys(".!'", 0.3), ",": 0.45, " ": 0.0,
     **dict.fromkeys(symbols.GREEK, 0.68), **dict.fromkeys(symbols.OPERATIONS | symbols.RELATIONS, 0.78),
     **{name: 0.5 * len(name) - 0.3 for name in symbols.FUNCTION_NAMES}, **dict.fromkeys(symbols.SIZES, 0.15),
-    **dict.fromkeys([r"\biggl", r"\biggr", r"\left", r"\right"], 0.36), **dict.fromkeys(symbols.ACCENTS, 0.0),
+    **dict.fromkeys([r"\biggl", r"\biggr", r"\Biggl", r"\Biggr", r"\left", r"\right"], 0.38),
+    **dict.fromkeys(symbols.ACCENTS, 0.0),
     **dict.fromkeys([r"\,", r"\!", r"\:", r"\;", "\\ "], 0.3), r"\quad": 1.0, r"\qquad": 2.0, r"\dots": 1.4,
     r"\cdot": 0.28, r"\mid": 0.28, r"\implies": 2.2, r"\iff": 2.5, r"\allowbreak": 0.0, r"\displaystyle": 0.0,
 }  # fmt: skip
@@ -83,7 +84,8 @@ def _closed(tokens: deque[str]) -> float:
 
 
 def _group(tokens: deque[str]) -> str:
-    taken, depth = [], 0
+    taken: list[str] = []
+    depth = 0
     while tokens and (depth or not taken):
         taken.append(tokens.popleft())
         depth += (taken[-1] == "{") - (taken[-1] == "}")

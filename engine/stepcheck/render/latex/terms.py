@@ -7,11 +7,11 @@ from typing import ClassVar
 
 from stepcheck.render.latex.arithmetic import Style
 from stepcheck.render.latex.binders import BinderPrinter, words
-from stepcheck.render.latex.breaks import AT_CLAUSE, AT_RELATION, AT_SUM, unmarked
+from stepcheck.render.latex.breaks import AT_CLAUSE, AT_RELATION, AT_SUM, WIDEST_PIECE, unmarked
 from stepcheck.render.latex.measure import width
 from stepcheck.render.printer import Level, Printed, entry_indices, listed, visible
 from stepcheck.render.written import as_written
-from stepcheck.terms import BINDERS, TRUE, Kind, Symbol, Term
+from stepcheck.terms import BINDERS, ONE, TRUE, Kind, Symbol, Term, instance
 
 _RELATIONS = {
     "eq": "=", "ne": r"\ne", "lt": "<", "le": r"\le", "gt": ">", "ge": r"\ge", "member": r"\in",
@@ -108,7 +108,7 @@ class LatexPrinter(BinderPrinter):
             case "factorial":
                 return Printed(self.followed(self.printed(args[0]), Level.ATOM) + "!", Level.POWER)
             case "sqrt":
-                return Printed(rf"\sqrt{{{self.small(args[0], Style.DISPLAY)}}}", Level.POWER)
+                return self.root(args[0])
             case "binom":
                 return Printed(rf"\binom{{{self.small(args[0], Style.INLINE)}}}{{{self.small(args[1], Style.INLINE)}}}")
             case "exp":
@@ -161,7 +161,8 @@ class LatexPrinter(BinderPrinter):
                 return Printed(r"\operatorname{KL}" + self.bracketed(laws))
             case "moments":
                 size = self.bracketed(self.text(args[0]), *_FENCES["abs"])
-                return Printed(rf"\mathbb{{E}}{size}^{{{self.small(args[1])}}} < \infty", Level.RELATION)
+                raised = "" if args[1] is ONE else f"^{{{self.small(args[1])}}}"
+                return Printed(rf"\mathbb{{E}}{size}{raised} < \infty", Level.RELATION)
         return None
 
     def _conditioned(self, values: Iterable[Term], given: Term) -> str:
@@ -177,10 +178,6 @@ class LatexPrinter(BinderPrinter):
                 return self.raised(args[0], r"\mathsf{c}")
             case "not":
                 return Printed(r"\neg " + self.text(args[0], Level.FACTOR), Level.NOT)
-            case "propto":
-                return Printed(
-                    self.sign(term.op, term).join([self.text(arg, Level.SUM) for arg in args[:2]]), Level.RELATION
-                )
             case "range" | "ray":
                 ends = [self.text(args[0]), r"\dots", *[self.text(upper) for upper in args[1:]]]
                 return Printed(self.bracketed(", ".join(ends), r"\{", r"\}"))
@@ -190,19 +187,35 @@ class LatexPrinter(BinderPrinter):
 
     def _choice(self, term: Term) -> Printed:
         branches = []
-        while term.op == "if":
-            condition, then, term = term.args
-            branches.append((self.small(then, Style.INLINE), rf"\text{{if }} {self.small(condition, Style.INLINE)}"))
-        branches.append((self.small(term, Style.INLINE), r"\text{otherwise}"))
-        if self.style is not Style.DISPLAY:
-            return Printed(self.bracketed(rf",\ {AT_CLAUSE}".join(rf"{value}\ {when}" for value, when in branches)))
-        rows = r" \\ {}".join(f"{value} & {when}" for value, when in branches)
-        return Printed(rf"\begin{{cases}} {rows} \end{{cases}}", Level.SIGNED)
+        with self.styled(Style.INLINE):
+            while term.op == "if":
+                condition, then, term = term.args
+                branches.append((self.text(then), rf"\text{{if }} {self.text(condition)}"))
+            branches.append((self.text(term), r"\text{otherwise}"))
+        rows = unmarked(r" \\ ".join(f"{value} & {when}" for value, when in branches))
+        cases = rf"\begin{{cases}} {rows} \end{{cases}}"
+        if self.style is Style.DISPLAY and width(cases) < WIDEST_PIECE:
+            return Printed(cases, Level.SIGNED)
+        return Printed(self.bracketed(rf",\ {AT_CLAUSE}".join(rf"{value}\ {AT_SUM}{when}" for value, when in branches)))
 
     def _property(self, term: Term) -> Printed:
         given, items = (term.args[0], term.args[1:]) if term.op == "independent" else (TRUE, term.args)
-        text = self.commas(items) + words(_PROPERTIES[term.op]).removesuffix("\\ ")
+        *others, last = [self._item(item, alone=len(items) == 1) for item in items]
+        text = (
+            (f", {AT_CLAUSE}".join(others) + words("and") if others else "")
+            + last
+            + words(_PROPERTIES[term.op]).removesuffix("\\ ")
+        )
         return Printed(text if given is TRUE else text + words("given") + self.commas(listed(given)), Level.NOT)
+
+    def _item(self, item: Term, alone: bool) -> str:
+        """One of the things that are independent, say. A family on its own is spelt out as `X_1, ..., X_n`."""
+        if alone and item.op == "each" and item.args[0].op == "range" and item.args[1].op != "each":
+            first, last = [self._item(instance(item, end), alone=False) for end in item.args[0].args]
+            return rf"{first}, \dots, {AT_CLAUSE}{last}"
+        printed = self.printed(item)
+        is_condition = printed.level <= Level.RELATION and not alone and not _is_set(item)
+        return self.bracketed(printed.text, r"\{", r"\}") if is_condition else printed.text
 
 
 def _is_set(term: Term) -> bool:

@@ -13,14 +13,14 @@ from stepcheck.render.latex.breaks import LINE_WIDTH, unmarked
 from stepcheck.render.latex.escape import escaped
 from stepcheck.render.latex.measure import width
 from stepcheck.render.latex.terms import LatexPrinter
-from stepcheck.render.printer import Level
+from stepcheck.render.printer import operand_level
 from stepcheck.render.report import verdicts
 from stepcheck.render.report.displays import Link, display, equations_display
 from stepcheck.render.report.model import Display, Paragraph, Part, Section, Statement
 from stepcheck.render.report.wording import Wording, listing, name, prose
 from stepcheck.script import model
 from stepcheck.script.model import Assume, Axiom, Block, Cases, Chain, Define, Import, Induction, Let, Prose, Result
-from stepcheck.terms import RELATIONS, Term, add, equal, node, number
+from stepcheck.terms import RELATIONS, Kind, Term, add, equal, node, number
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _LONGEST_TAG = 12  # characters
@@ -32,7 +32,7 @@ def section(file: FileResult, numbers: Iterator[int]) -> Section:
     scripts = with_imports(script)
     digests = [(escaped(each.path.name), _digest(each.source)) for each in scripts]
     composer = _Composer(file, Wording({key: text for each in scripts for key, text in each.notation.items()}), numbers)
-    title = prose(script.title) if script.title.strip() else name(script.path.stem)
+    title = prose(script.title) if script.title.strip() else name(script.path.stem.replace("-", " ").capitalize())
     return Section(title, composer.block(script.items, ()), verdicts.summary(file), list(dict.fromkeys(digests)))
 
 
@@ -111,7 +111,7 @@ class _Composer:
         return []
 
     def _definitions(self, heads: list[Term]) -> list[Part]:
-        equations = [equal(head, head.args[0]) for head in heads]
+        equations = [node("iff" if head.kind is Kind.BOOL else "eq", head, head.args[0]) for head in heads]
         for head in heads:
             shown = self.wording.inline(head)
             self.citations[head.data.name] = f"the definition of {shown}"
@@ -126,7 +126,7 @@ class _Composer:
         printer = LatexPrinter(self.wording.notation, Style.DISPLAY)
         if claim.op not in (*RELATIONS, "propto"):
             return "", printer.text(claim)
-        wanted = Level.OR if claim.op in ("iff", "implies") else Level.SUM
+        wanted = operand_level(claim.op)
         left, right = [printer.operand(side, claim, wanted) for side in claim.args[:2]]
         return left, printer.sign(claim.op, claim).lstrip() + right
 
@@ -186,7 +186,7 @@ class _Composer:
 
     def _headed(self, heading: str, items: Block, standing: tuple[Assume, ...], opening: str = "") -> list[Part]:
         parts: list[Part] = [Paragraph(opening, heading)]
-        for part in self.block(items, standing) or [Paragraph("This is left to the checker.")]:
+        for part in self.block(items, standing) or [Paragraph("This is immediate.")]:
             _append(parts, part)
         return parts
 
@@ -196,10 +196,12 @@ def _shifted(variable: Term, by: int) -> Term:
 
 
 def _append(parts: list[Part], part: Part) -> None:
-    """Sentences run together into paragraphs."""
+    """Sentences run together into paragraphs, and words lead into a display."""
     last = parts[-1] if parts else None
     if isinstance(part, Paragraph) and isinstance(last, Paragraph) and not last.is_note and not part.heading:
         parts[-1] = Paragraph(f"{last.text} {part.text}".strip(), last.heading)
+    elif isinstance(part, Display) and not (isinstance(last, Paragraph) and not last.is_note):
+        parts += [Paragraph("Then" if isinstance(last, Display) else "We have"), part]
     else:
         parts.append(part)
 

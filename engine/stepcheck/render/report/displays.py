@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from stepcheck.render.latex.breaks import LINE_WIDTH, lines, unmarked
+from stepcheck.render.latex.breaks import LINE_WIDTH, SHRINK, lines, unmarked
 from stepcheck.render.latex.measure import text_width, width
 from stepcheck.render.report.model import Display, Row
 
@@ -13,7 +13,8 @@ _SMALL = 0.93  # the size of a reason
 _GAP = 2.0  # ems before a reason
 _TAG_GAP = 2.0
 _MARGIN = 1.0
-_WIDEST_LEFT = 0.3  # of the line, for a left side that makes the right sides break
+_WIDEST_LEFT = 0.15  # of the line, for a left side that makes the right sides break
+_WIDEST_COLUMN = 0.36  # of the line, for reasons that do
 
 
 @dataclass(frozen=True)
@@ -23,24 +24,25 @@ class Link:
     tag: str = ""
 
 
-def display(left: str, links: Sequence[Link], stop: str = ".") -> Display:
-    """The left side goes on a line of its own when it is long. Reasons get a column when there is room for one."""
+def display(left: str, links: Sequence[Link]) -> Display:
+    """The plainest layout that fits, with the reasons in a column of their own if at all possible."""
     tags = [text_width(f"({link.tag})") + _TAG_GAP for link in links if link.tag]
     room = LINE_WIDTH - _MARGIN - max(tags, default=0.0)
-    links = [*links[:-1], replace(links[-1], formula=links[-1].formula + stop)]
+    links = [*links[:-1], replace(links[-1], formula=links[-1].formula + ".")]
     first, widest = width(unmarked(left)), max(width(unmarked(link.formula)) for link in links)
     reasons = max(_reason_width(link.reason) for link in links)
-    if first > room * _WIDEST_LEFT and first + widest + (reasons if links[1:] else 0.0) > room:
-        rows = [Row("", line) for line in lines(left, room)]
-        return Display((*rows, *_rows(links, room - 1.0, r"\quad ")))
-    opening, *rest = _rows(links, room - first, "")
-    return Display((replace(opening, left=unmarked(left)), *rest))
+    fits = first + widest + (reasons if links[1:] else 0.0) <= room
+    if fits or first < room * _WIDEST_LEFT:
+        opening, *rest = _rows(links, room - first, "")
+        return Display((replace(opening, left=unmarked(left)), *rest))
+    rows = [Row("", line) for line in lines(left, room - reasons if reasons < room * _WIDEST_COLUMN else room)]
+    return Display((*rows, *_rows(links, room - 1.0, r"\quad ")))
 
 
 def equations_display(equations: Sequence[tuple[str, str]]) -> Display:
     """Separate equations, each a left side and the rest, aligned at their signs if no left side is long."""
     widest = max(width(unmarked(left)) for left, _ in equations)
-    aligned = widest < LINE_WIDTH * _WIDEST_LEFT
+    aligned = widest < LINE_WIDTH / 3
     rows = []
     for place, (left, rest) in enumerate(equations, 1):
         stop = "," if place < len(equations) else "."
@@ -54,9 +56,13 @@ def _reason_width(reason: str) -> float:
 
 
 def _rows(links: Sequence[Link], room: float, indent: str) -> list[Row]:
+    column = max(_reason_width(link.reason) for link in links)
     broken = [lines(link.formula, room) for link in links]
-    widest = max(width(line) for formula in broken for line in formula)
-    in_column = widest + max(_reason_width(link.reason) for link in links) <= room
+    in_column = max(width(line) for formula in broken for line in formula) + column <= room
+    if not in_column and links[1:] and column < room * _WIDEST_COLUMN:
+        narrower = [lines(link.formula, room - column) for link in links]
+        if not any(SHRINK in line for formula in narrower for line in formula):
+            broken, in_column = narrower, True
     rows = []
     for link, (*earlier, last) in zip(links, broken, strict=True):
         rows += [Row("", indent + line) for line in earlier]

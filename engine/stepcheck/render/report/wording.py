@@ -124,8 +124,14 @@ class Wording:
             return ", that ".join(phrases[:-1]) + ", and that " + phrases[-1]
         return listing(phrases)
 
+    def _equation(self, term: Term, text: str) -> str:
+        shown = self.inline(as_written(term))
+        if text in ("true", "false"):
+            return f"{shown} {text}"
+        return f"{shown[:-1]} = {text}$" if _FRACTION.fullmatch(text) else f"{shown[:-1]} = {{}}${value(text)}"
+
     def counterexample(self, witness: Witness) -> str:
-        values = [f"{self.inline(as_written(term))}~$=$ {value(text)}" for term, text in witness.values]
+        values = [self._equation(term, text) for term, text in witness.values]
         settings = [f"For {listing(values)}"] if values else []
         if space := witness.space:
             columns = [f"{self.inline(as_written(term))} is {_in_turn(texts)}" for term, texts in space.columns]
