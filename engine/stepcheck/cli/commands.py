@@ -1,8 +1,7 @@
-"""The command line. Each command imports what it needs when it runs, so that the others stay quick."""
+"""The commands. Each imports what it needs when it runs, so that the others stay quick."""
 
 from __future__ import annotations
 
-import io
 import os
 import re
 import sys
@@ -91,7 +90,7 @@ def explain(
     budget: Budget = None,
     time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
 ) -> None:
-    """Show how the steps on one line were judged, and which axioms they rest on."""
+    """Show how a step was proved, down to the axioms."""
     from stepcheck.render.terminal import explanation
 
     found = re.fullmatch(r"(.+?):([0-9]{1,9})(:[0-9]+)?", place)  # a column, as diagnostics print one, is ignored
@@ -118,7 +117,7 @@ def library(
     words: Annotated[list[str] | None, typer.Argument(metavar="[WORDS]...", help="Each must occur in a fact.")] = None,
     axioms: Annotated[bool, typer.Option("--axioms", help="Only the axioms, on which all else rests.")] = False,
 ) -> None:
-    """List the library's facts, or search their names, descriptions and statements."""
+    """List the library's facts, or search them."""
     from stepcheck.check.foundations import library_facts
     from stepcheck.render.findings import mentions
     from stepcheck.render.terminal import library_text
@@ -189,9 +188,3 @@ def _refuse(message: str) -> NoReturn:
 
     print("error:", printable(message), file=sys.stderr)
     raise typer.Exit(2)
-
-
-def main() -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    app(prog_name="stepcheck")
