@@ -6,7 +6,7 @@ from importlib.metadata import version
 import pytest
 from typer.testing import CliRunner
 
-from stepcheck.cli import app
+from stepcheck.cli.commands import app
 
 TRUE = "let x : real\n(x + 1)^2 - 1 = x^2 + 2*x  @1\n  = x * (x + 2)\n"
 FALSE = "let x : real\n(x + 1)^2 = x^2 + 1\n"

@@ -11,7 +11,7 @@ from stepcheck.terms import variable
 
 REAL = "let x : real\n"
 X = variable("x")
-REFUTED = {"verdict": Verdict.REFUTED, "witness": Witness(((X, "1"),), "4", "3")}
+REFUTED = {"verdict": Verdict.REFUTED, "witness": Witness(((X, "1"),), "4", "5")}
 
 
 def test_a_refuted_step_shows_its_witness_and_points_at_the_slip():
@@ -25,7 +25,7 @@ def test_a_refuted_step_shows_its_witness_and_points_at_the_slip():
         "  |                   ^ perhaps `2`\n"
         "  = counterexample: x = 1\n"
         "  = left side:  4\n"
-        "  = right side: 3\n"
+        "  = right side: 5\n"
         "  = help: one small change gives a step that is proved:\n"
         "          (x + 1)^2 = x^2 + 2 * x + 1\n"
         "\n"
@@ -80,7 +80,7 @@ def test_errors_show_their_place_and_help():
 def test_json_has_the_fields_of_the_contract():
     file = judged(REAL + "x\n  = 1 +\n    2  @5\n", REFUTED | {"rescue": claim(REAL, "x = 3")})
     (step,) = json.loads(results_json([file]))["files"][0]["steps"]
-    counterexample = {"values": {"x": "1"}, "left": "4", "right": "3", "numerical": False, "space": None}
+    counterexample = {"values": {"x": "1"}, "left": "4", "right": "5", "numerical": False, "space": None}
     wanted = {"line": 3, "end_line": 4, "label": "5", "verdict": "refuted", "needs": [], "rests_on": [], "seconds": 0}
     assert step.items() >= (wanted | {"counterexample": counterexample, "rescue": "x = 3"}).items()
 

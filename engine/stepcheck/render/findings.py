@@ -7,10 +7,7 @@ from collections.abc import Iterable
 
 from stepcheck.check.results import Fact, StepResult, Verdict
 from stepcheck.render.text import script_text
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+from stepcheck.script.errors import counted
 
 
 def mentions(fact: Fact, words: Iterable[str]) -> bool:

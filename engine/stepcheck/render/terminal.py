@@ -7,9 +7,10 @@ from itertools import pairwise
 
 from stepcheck.check.results import Fact, FileResult, StepResult, Verdict
 from stepcheck.refute.witness import Witness
-from stepcheck.render.findings import counted, tally
+from stepcheck.render.findings import tally
 from stepcheck.render.page import Page, Style, table
 from stepcheck.render.text import script_text
+from stepcheck.script.errors import counted
 from stepcheck.script.model import Chain, Script, Span, Step, walk
 from stepcheck.terms import Term
 

@@ -15,6 +15,7 @@ AT_CLAUSE, AT_RELATION, AT_SUM, AT_PRODUCT, OPEN, CLOSE = _MARKS = [chr(0xE000 +
 _UNMARK = dict.fromkeys(map(ord, _MARKS))
 _COSTS = {AT_CLAUSE: 0.0, AT_RELATION: 1.0, AT_SUM: 2.0, AT_PRODUCT: 6.0}
 _COST_OF_DEPTH, _COST_OF_LINE, _COST_OF_SLACK = 8.0, 8.0, 4.0
+_PENALTIES = {AT_CLAUSE: r"\allowbreak ", AT_PRODUCT: r"\penalty2000 "}
 SHRINK = r"\shrink"
 _TIMES = r"\times "
 _INDENT = r"\qquad{}"
@@ -35,9 +36,7 @@ def inline(marked: str) -> str:
     pieces = _pieces(marked)
     if width(unmarked(marked), display=False) < LINE_WIDTH / 3:
         return f"${unmarked(marked)}$"
-    breaks = [
-        r"\allowbreak " * (piece.mark in (AT_CLAUSE, AT_PRODUCT) and place > 0) for place, piece in enumerate(pieces)
-    ]
+    breaks = ["", *[_PENALTIES.get(piece.mark, "") for piece in pieces[1:]]]
     fitted = [_shrunk(piece.text, WIDEST_PIECE, display=False) for piece in pieces]
     return "$" + "".join(before + text for before, text in zip(breaks, fitted, strict=True)) + "$"
 

@@ -150,11 +150,12 @@ class _Composer:
             position = f"The {_ORDINALS[place]} step" if place < len(_ORDINALS) else f"Step {place + 1} of this chain"
             subject = f"Step~({tag})" if tag else position if results[1:] else "This step"
             notes += verdicts.note(result, subject, self.wording)
-        return [display(self._sides(results[0].step.claim)[0], links), *notes]
+        rows = display(self._sides(results[0].step.claim)[0], links).rows
+        return [Display(rows, all(map(_holds, results))), *notes]
 
     def _result(self, result: Result, standing: tuple[Assume, ...]) -> Statement:
         shown = self.results[result.show.index]
-        holds = shown.verdict in (Verdict.PROVED, Verdict.ASSUMED)
+        holds = _holds(shown)
         environment = result.keyword if holds else "claim"
         citation = f"{environment.title()}~{next(self.numbers)}"
         working = tuple(item for item in result.setting if isinstance(item, (Chain, Result)))
@@ -162,7 +163,7 @@ class _Composer:
         own = tuple(item for item in result.setting if isinstance(item, Assume))
         if relevant := _bearing_on([result.show.claim, *[each.statement for each in own]], standing):
             _append(body, Paragraph(f"As before, assume that {self.wording.hypotheses(relevant)}."))
-        _append(body, Paragraph("Then" if body else "We have"))
+        _append(body, Paragraph("It is claimed that" if not holds else "Then" if body else "We have"))
         body.append(self._whole(result.show.claim, verdicts.mark(shown), self._tag(result.show)))
         body += verdicts.note(shown, f"This {environment}", self.wording)
         proof = self.block(working + result.proof, standing + own)
@@ -186,9 +187,13 @@ class _Composer:
 
     def _headed(self, heading: str, items: Block, standing: tuple[Assume, ...], opening: str = "") -> list[Part]:
         parts: list[Part] = [Paragraph(opening, heading)]
-        for part in self.block(items, standing) or [Paragraph("This is immediate.")]:
+        for part in self.block(items, standing) or [Paragraph("This is checked directly.")]:
             _append(parts, part)
         return parts
+
+
+def _holds(result: StepResult) -> bool:
+    return result.verdict in (Verdict.PROVED, Verdict.ASSUMED)
 
 
 def _shifted(variable: Term, by: int) -> Term:
@@ -201,7 +206,7 @@ def _append(parts: list[Part], part: Part) -> None:
     if isinstance(part, Paragraph) and isinstance(last, Paragraph) and not last.is_note and not part.heading:
         parts[-1] = Paragraph(f"{last.text} {part.text}".strip(), last.heading)
     elif isinstance(part, Display) and not (isinstance(last, Paragraph) and not last.is_note):
-        parts += [Paragraph("Then" if isinstance(last, Display) else "We have"), part]
+        parts += [Paragraph("Consider" if not part.holds else "Then" if isinstance(last, Display) else "We have"), part]
     else:
         parts.append(part)
 

@@ -24,6 +24,7 @@ class Row:
 @dataclass(frozen=True)
 class Display:
     rows: tuple[Row, ...]
+    holds: bool = True  # or else the words that lead into it must not assert it
     kind = "display"
 
 

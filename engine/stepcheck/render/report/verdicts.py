@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections import ChainMap
+from collections.abc import Iterable
 
 from stepcheck.check.results import FileResult, StepResult, Verdict
-from stepcheck.render.findings import counted, tally
+from stepcheck.render.findings import tally
 from stepcheck.render.latex.escape import escaped
 from stepcheck.render.report.model import Paragraph
 from stepcheck.render.report.wording import Wording, listing, name, prose
+from stepcheck.script.errors import counted
 
 _MARKS = {
     Verdict.CONDITIONAL: "conditional",
@@ -20,7 +22,7 @@ _MARKS = {
 _MOST_FACTS = 2  # named beside one step
 
 
-def reason(result: StepResult, citations: Mapping[str, str]) -> str:
+def reason(result: StepResult, citations: dict[str, str]) -> str:
     """The author's `by`, or else what the proof used; and a mark on a step that is not proved."""
     return f"{mark(result)} {justification(result, citations)}".strip()
 
@@ -29,10 +31,11 @@ def mark(result: StepResult) -> str:
     return rf"\verdict{{{_MARKS[result.verdict]}}}" if result.verdict in _MARKS else ""
 
 
-def justification(result: StepResult, citations: Mapping[str, str]) -> str:
-    spelt = {fact.name: prose(fact.words) for fact in result.facts if fact.words} | dict(citations)
-    hints = [hint for hint in result.step.hints if hint.is_prose or hint.text != "admit"]
-    cited = [prose(hint.text) if hint.is_prose else spelt.get(hint.text) or name(hint.text) for hint in hints]
+def justification(result: StepResult, citations: dict[str, str]) -> str:
+    spelt = ChainMap(citations, {fact.name: prose(fact.words) for fact in result.facts if fact.words})
+    cited = [
+        prose(hint.text) if hint.is_prose else spelt.get(hint.text) or name(hint.text) for hint in result.step.hints
+    ]
     if not cited:
         used = [spelt[fact.name] for fact in result.facts if fact.name in spelt]
         cited = list(dict.fromkeys(used))[:_MOST_FACTS]
@@ -51,7 +54,7 @@ def note(result: StepResult, subject: str, wording: Wording) -> list[Paragraph]:
             sentences += [f"What does hold is {wording.found([result.repair])}."] if result.repair else []
         case Verdict.CONDITIONAL:
             heading = "Erratum" if result.ok else "Conditional"
-            sentences = [f"{subject} is proved only if {wording.found(result.needs)}, which is not assumed."]
+            sentences = [f"{subject} holds provided that {wording.found(result.needs)}, which is not assumed."]
         case Verdict.UNKNOWN:
             why = f": {escaped(result.reason.rstrip('.'))}" if result.reason else ""
             sentences = [f"{subject} was neither proved nor refuted{why}."]
