@@ -48,6 +48,7 @@ def bare(latex):
         ("P(A, X > 0 | not B)", r"P(A, X > 0 \mid B^{\mathsf{c}})"),
         ("P(A or B and A)", r"P(A \cup (B \cap A))"),
         ("P(any(Z[i] > 0 for i in 1..n))", r"P(\bigcup_{i=1}^{n} \{Z_{i} > 0\})"),
+        ("integral(t for t in I) + 1e-3", r"\int_{I} t \mathrm{d}t + 1 \times 10^{-3}"),
         ("E(X | Y)", r"\mathbb{E}[X \mid Y]"),
         ("v' * inv(M') * v + M[k, k + 1]", r"v^{\top} (M^{\top})^{-1} v + M_{k,k + 1}"),
         ("m * g(y) * s[k]", "m g(y) s_{k}"),

@@ -34,6 +34,8 @@ let Z[i] : random real
 let M : matrix(n, n)
 let v : vector(n)
 let V : set
+let I : interval
+let L : approach
 define m = x + y
 define g(t) = t^2 + y
 define s[j] = a[j] * x
@@ -72,6 +74,9 @@ define s[j] = a[j] * x
         "eventually(f(t) > 0 for t -> oo)",
         "almost(f(t) > 0 for t in 0..1)",
         "x - 1 in nat",
+        "continuous(g)",
+        "integral(f(t) for t in I) = lim(f(t) for t -> L)",
+        "not (A or B) = A",
     ],
 )
 def test_prints_as_written(text):

@@ -77,6 +77,8 @@ class Printer(ABC):
         op, args = term.op, term.args
         if op in INVISIBLE:
             return self.printed(args[0])
+        if op == "lambda" and (definition := _named_function(term)):
+            return self.form(definition)
         if op == "add":
             rest = "".join([self._addend(arg, term) for arg in args[1:]])
             return Printed(self.text(args[0], Level.SIGNED) + rest, Level.SUM)
@@ -185,6 +187,15 @@ def split_domain(binder: Term) -> tuple[Term, list[Term]]:
         domain, condition = domain.args
         conditions.append(condition)
     return domain, conditions[::-1]
+
+
+def _named_function(function: Term) -> Term | None:
+    """The bare name of the definition that a `lambda` stands for, as in `continuous(f)`."""
+    body, depth = function, 0
+    while body.op == "lambda":
+        body, depth = body.args[1], depth + 1
+    indices = [arg.data[0] if arg.op == "bound" else None for arg in body.args[1:]]
+    return body.with_args(body.args[:1]) if body.op == "abbreviation" and indices[::-1] == list(range(depth)) else None
 
 
 def _repeats(derivative: Term) -> bool:

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from stepcheck.render.printer import Level, Printed, Printer, entry_indices, listed, split_domain
 from stepcheck.render.written import as_written
-from stepcheck.terms import BINDERS, ONE, RELATIONS, TRUE, Symbol, Term
+from stepcheck.terms import BINDERS, ONE, RELATIONS, TRUE, Kind, Symbol, Term
 
 _NAMES = {
     "naturals": "nat", "integers": "integer", "reals": "real", "series": "sum", "limit": "lim",
@@ -145,6 +145,8 @@ class _ScriptPrinter(Printer):
         if base.op == "approach":
             point = self.text(base.args[0], Level.SUM)
             extent = f": nat -> {point}" if base.data == "nat" else f"-> {point}{base.data or ''}"
+        elif base.kind is Kind.APPROACH:
+            extent = f"-> {self.text(base)}"
         elif base.op == "interval" and binder.op in ("integral", "almost"):
             extent = "in " + "..".join([self.text(end, Level.SUM) for end in base.args])
         elif base.op == "anything":

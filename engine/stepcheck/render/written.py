@@ -27,7 +27,7 @@ def as_written(term: Term) -> Term:
         return node("exp", ONE)
     if op == "pow" and args[0] is EULER:
         return node("exp", as_written(args[1]))
-    if op == "not" and args[0].op == "eq":
+    if op == "not" and args[0].op == "eq" and args[0].args[0].kind is not Kind.BOOL:
         return node("ne", *map(as_written, args[0].args))
     if op == "diverges":
         return node("eq", as_written(make("limit", args, term.data)), INFINITY)

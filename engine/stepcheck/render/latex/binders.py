@@ -49,8 +49,8 @@ class BinderPrinter(ArithmeticPrinter):
             case "limit":
                 return self.open_ended(rf"\lim_{{{self._extent(domain, variable)}}} {self._operand(body, symbol)}")
             case "integral":
-                lower, upper = [self.small(end) for end in domain.args]
-                text = rf"\int_{{{lower}}}^{{{upper}}} {self._operand(body, symbol)} \,\mathrm{{d}}{variable}"
+                ends = [self.small(end) for end in (domain.args if domain.op == "interval" else [domain])]
+                text = rf"\int_{{{'}^{'.join(ends)}}} {self._operand(body, symbol)} \,\mathrm{{d}}{variable}"
                 return Printed(text, Level.FACTOR)
             case "at":
                 where = f"{variable}={self.small(domain)}"
@@ -89,10 +89,11 @@ class BinderPrinter(ArithmeticPrinter):
         return (rf"_{{\substack{{{stack}}}}}" if conditions else f"_{{{below}}}") + above
 
     def _extent(self, domain: Term, variable: str) -> str:
-        if domain.op == "approach":
+        if domain.kind is Kind.APPROACH:
             side = domain.data if domain.data in ("+", "-") else ""
+            goal = domain.args[0] if domain.op == "approach" else domain
             with self.styled(Style.SCRIPT):
-                point = self.raised(domain.args[0], side).text if side else self.text(domain.args[0])
+                point = self.raised(goal, side).text if side else self.text(goal)
             return rf"{variable} \to {unmarked(point)}"
         return variable if domain.op == "anything" else rf"{variable} \in {self.text(domain)}"
 

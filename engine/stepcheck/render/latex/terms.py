@@ -92,7 +92,10 @@ class LatexPrinter(BinderPrinter):
         args = term.args
         match term.op:
             case "number" | "decimal":
-                return Printed(str(term.data))
+                digits, _, exponent = str(term.data).lower().partition("e")
+                return (
+                    Printed(rf"{digits} \times 10^{{{int(exponent)}}}", Level.PRODUCT) if exponent else Printed(digits)
+                )
             case "neg":
                 return self.negative(self.printed(args[0]))
             case "mul":

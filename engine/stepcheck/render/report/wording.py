@@ -25,6 +25,8 @@ _NOUNS = {
     (Kind.BOOL, False): "statement{s}",
     (Kind.SET, False): "finite set{s}",
     (Kind.ELEMENT, False): "element{s}",
+    (Kind.INTERVAL, False): "interval{s}",
+    (Kind.APPROACH, False): "limit point{s}",
     (Kind.NAT, True): r"random variable{s} with values in $\mathbb{N}$",
     (Kind.INTEGER, True): "integer random variable{s}",
     (Kind.REAL, True): "real random variable{s}",
