@@ -24,6 +24,7 @@ class Witness:
     right: str  # empty where the claim has no two sides
     space: Space | None = None
     numerical: bool = False  # the sides were estimated, not enclosed
+    notes: tuple[str, ...] = ()  # what the values leave unsaid, such as how a table goes on
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,207 @@
+"""Derivatives, integrals, series and limits."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from flint import arb, ctx, fmpq
+
+from stepcheck.refute.meaning.constructions import head, unfolded
+from stepcheck.refute.meaning.domains import contains, first_of, infinite_sign
+from stepcheck.refute.meaning.estimation import estimating, is_settled
+from stepcheck.refute.meaning.evaluator import Evaluator, means
+from stepcheck.refute.meaning.point import Env
+from stepcheck.refute.meaning.variables import body_of, entry, period_of
+from stepcheck.refute.values import estimates, quadrature
+from stepcheck.refute.values.arithmetic import divide, exact, sign, whole
+from stepcheck.refute.values.estimates import Sampled
+from stepcheck.refute.values.matrices import Matrix
+from stepcheck.refute.values.polynomials import horner, indeterminate, jet_at
+from stepcheck.refute.values.signals import Exhausted, NoValue, Undecided, Value
+from stepcheck.refute.values.spans import LINE, Span
+from stepcheck.terms import BINDERS, Term, sort_of
+
+
+def varying(term: Term, moving: frozenset[int] = frozenset({0})) -> list[Term]:
+    """The families and functions whose arguments depend on the bound variables `moving`, or on ranges that do."""
+    if not term.loose:
+        return []
+    if term.op in BINDERS:
+        inner = {index + 1 for index in moving} | ({0} if _moves(term.args[0], moving) else set())
+        return varying(term.args[0], moving) + varying(term.args[1], frozenset(inner))
+    found = [head(term)] if term.op == "apply" and head(term).op == "variable" and _moves(term, moving) else []
+    return found + [each for arg in term.args for each in varying(arg, moving)]
+
+
+def _moves(term: Term, moving: frozenset[int]) -> bool:
+    if term.op == "bound":
+        return term.data[0] in moving
+    inner = frozenset(index + 1 for index in moving) if term.op in BINDERS else moving
+    return term.loose > 0 and any(_moves(arg, inner if place else moving) for place, arg in enumerate(term.args))
+
+
+def _is_regular(ev: Evaluator, variable: Term) -> bool:
+    """Whether its values far out follow from those nearby, as a table's do not."""
+    if rule := ev.point.constructions.recurrences.get(variable):
+        return all(other is variable or _has_formula(ev, other) for other in varying(rule.source))
+    return _has_formula(ev, variable)
+
+
+def _has_formula(ev: Evaluator, variable: Term) -> bool:
+    return body_of(ev, variable) is not None or period_of(ev, variable) == 1
+
+
+def _sampled(ev: Evaluator, binder: Term, env: Env, function: Sampled | None = None) -> Sampled:
+    """The binder's body as a function for an estimate to sample."""
+    if not ev.estimates or not is_settled(ev, binder, env):
+        raise Undecided
+    if not all(_is_regular(ev, variable) for variable in varying(binder.args[1])):
+        raise Undecided
+    return estimating(ev, function or (lambda x: ev.body(binder, x, env)))
+
+
+def _slope(function: Sampled, point: Value) -> Value:
+    x = jet_at(point)
+    value = function(x)
+    return value.map(x.slope_of) if type(value) is Matrix else x.slope_of(value)
+
+
+@means("derivative")
+def _derivative(ev: Evaluator, term: Term, env: Env) -> Value:
+    point = ev.value(term.args[0], env)
+    try:
+        return _slope(lambda x: ev.body(term, x, env), point)
+    except Undecided:
+        function = _sampled(ev, term, env)
+    here = function(point)
+    steps = [[fmpq(side * 37, 41 << k) for k in range(4, 13)] for side in (1, -1)]
+    quotients = [(divide(function(point + h) + -here, h) for h in side) for side in steps]
+    return _agreed(lambda: [estimates.extrapolated(side, 1e-5) for side in quotients])
+
+
+def _agreed(sides: Callable[[], list[arb]]) -> arb:
+    """The common value of the estimates from each side. What is undefined near a point may be defined nearer."""
+    try:
+        found = sides()
+    except NoValue:
+        raise Undecided from None
+    if not found[0].overlaps(found[-1]):
+        raise Undecided
+    return found[0].union(found[-1])
+
+
+def _by_entry(ev: Evaluator, term: Term, env: Env, matrix: Matrix, row: int, column: int) -> Value:
+    def varied(x: Value) -> Value:
+        changed = Matrix(matrix.height, matrix.width, lambda i, j: x if (i, j) == (row, column) else matrix.rows[i][j])
+        return ev.body(term, changed, env)
+
+    return _slope(varied, matrix.rows[row][column])
+
+
+@means("gradient")
+def _gradient(ev: Evaluator, term: Term, env: Env) -> Value:
+    matrix = ev.value(term.args[0], env)
+    return Matrix(matrix.height, matrix.width, lambda i, j: _by_entry(ev, term, env, matrix, i, j))
+
+
+@means("partial")
+def _partial(ev: Evaluator, term: Term, env: Env) -> Value:
+    component = term.args[0]
+    point = ev.value(component, env)
+    family, index = component.args[0], tuple(whole(ev.value(arg, env)) for arg in component.args[1:])
+    if component.op == "entry":
+        return _by_entry(ev, term, env, ev.value(family, env), index[0] - 1, index[1] - 1)
+
+    def elsewhere(at: Env) -> Value:
+        return entry(ev, family, at) if family.op == "variable" else ev.value(family, env)(at)
+
+    return _slope(
+        lambda x: ev.body(term, lambda at: x if tuple(map(exact, at)) == index else elsewhere(at), env), point
+    )
+
+
+@means("integral")
+def _integral(ev: Evaluator, term: Term, env: Env) -> Value:
+    ends = unfolded(term.args[0]).args
+    infinite = [infinite_sign(end) for end in ends]
+    low, high = (None if side else ev.value(end, env) for end, side in zip(ends, infinite, strict=True))
+    if not any(infinite):
+        try:
+            x = indeterminate()
+            integrand = x.coefficients_of(ev.body(term, x, env))
+            primitive = [0, *(each * fmpq(1, k) for k, each in enumerate(integrand, 1))]
+            return horner(primitive, high) + -horner(primitive, low)
+        except Undecided:
+            pass
+    function = _sampled(ev, term, env)
+    direction = sign(infinite[1] - infinite[0] if any(infinite) else high + -low)
+    if not direction:
+        if any(infinite):
+            raise Undecided
+        return 0
+    return direction * quadrature.integral(function, *[low, high][::direction])
+
+
+@means("series")
+def _series(ev: Evaluator, term: Term, env: Env) -> Value:
+    domain = term.args[0]
+    first = first_of(ev, domain, env)
+    if first is None:
+        raise Undecided
+
+    def passes(part: Term, k: Value) -> bool:
+        return part.op != "filter" or (passes(part.args[0], k) and ev.body(part, k, env))
+
+    if domain.op == "filter" and varying(domain.args[1]):
+        raise Undecided
+    function = _sampled(ev, term, env, lambda k: ev.body(term, k, env) if passes(domain, k) else 0)
+    return estimates.series(function, first)
+
+
+@means("limit")
+def _limit(ev: Evaluator, term: Term, env: Env) -> Value:
+    approach, function = term.args[0], _sampled(ev, term, env)
+    infinite = infinite_sign(approach.args[0])
+    sides = [infinite] if infinite else {"+": [1], "-": [-1]}.get(approach.data, [1, -1])
+
+    def from_side(side: int) -> arb:
+        if approach.data == "nat":
+            return _far_limit(ev, function, whole_only=True)
+        if infinite:  # unround, lest a periodic function look constant
+            return _far_limit(ev, lambda n: function(side * n * fmpq(1009, 997)))
+        return _far_limit(ev, lambda n: function(ev.value(approach.args[0], env) + side * fmpq(997, 1009 * n)))
+
+    return _agreed(lambda: [from_side(side) for side in sides])
+
+
+def _far_limit(ev: Evaluator, at: Sampled, whole_only: bool = False) -> arb:
+    memo, ev.memo = ev.memo, {}
+    try:
+        with ctx.workprec(max(ctx.prec, estimates.FAR_PRECISION)):
+            return estimates.limit(at)
+    except Exhausted:
+        if not whole_only or ev.budget.left <= 0:
+            raise
+    finally:
+        ev.memo = memo
+    # Each term takes work that grows with n. Even and odd terms must head for the same value.
+    return _agreed(lambda: [estimates.extrapolated(at((2 << k) + odd) for k in range(10)) for odd in (0, 1)])
+
+
+@means("continuous", "smooth")
+def _regularity(ev: Evaluator, term: Term, env: Env) -> Value:
+    """Intervals pass through continuous operations only, and jets through smooth ones only."""
+    function = term.args[0]
+    if function.op != "variable" or sort_of(function).indexed:
+        raise Undecided
+    everywhere: list[Span | Value] = [
+        jet_at(LINE) if term.op == "smooth" else LINE for _ in sort_of(function).parameters
+    ]
+    rule = ev.point.constructions.recurrences.get(function)
+    if rule and not all(contains(ev, domain, LINE, ()) for domain in rule.domains):
+        raise Undecided
+    try:
+        ev.value(rule.source, tuple(everywhere)) if rule else entry(ev, function, tuple(everywhere))
+    except NoValue:
+        raise Undecided from None
+    return True

@@ -1,0 +1,113 @@
+"""The probability space: a product of independent sources, of which only those that are read get enumerated."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import dataclass
+
+from stepcheck.refute.meaning.estimation import estimating, is_plain
+from stepcheck.refute.meaning.evaluator import Evaluator, Outcome
+from stepcheck.refute.meaning.point import Cell
+from stepcheck.refute.values import estimates, quadrature
+from stepcheck.refute.values.arithmetic import compare, divide, sign
+from stepcheck.refute.values.laws import Law
+from stepcheck.refute.values.matrices import Matrix
+from stepcheck.refute.values.polynomials import Poly, indeterminate
+from stepcheck.refute.values.signals import Undecided, Value
+from stepcheck.terms import Term
+
+Reading = Callable[[], Value]  # evaluates something at the evaluator's current outcome
+
+
+@dataclass
+class Unset(Exception):
+    """A source was read that has not turned out yet. Whoever is enumerating outcomes tries each way that it can."""
+
+    key: Hashable
+    options: list[tuple[Value, Value]]  # each value with its probability
+    law: Law | None = None  # in place of options, if there are infinitely many
+
+
+def toss(ev: Evaluator, key: Hashable, owner: Term | None, place: tuple[Hashable, ...]) -> Value:
+    """How a source turned out whose size and weights are cells of the point."""
+    if key in ev.outcome:
+        return ev.outcome[key]
+    size = max(1, ev.cell(Cell("size", owner, place[:1] if owner is None else ())))
+    weights = [ev.cell(Cell("weight", owner, (*place, k))) for k in range(size)]
+    if compare("le", total := sum(weights)):
+        weights, total = [1] * size, size
+    raise Unset(key, [(k, divide(weight, total)) for k, weight in enumerate(weights)])
+
+
+def drawn_from(ev: Evaluator, key: Hashable, law: Law) -> Value:
+    if key in ev.outcome:
+        return ev.outcome[key]
+    if law.name != "Binomial":
+        raise Unset(key, [], law)
+    ev.budget.spend(law.a * (5 + law.a // 8))
+    raise Unset(key, [(k, mass) for k in range(law.a + 1) if compare("gt", mass := law.inner_density(k))])
+
+
+def _attempt(ev: Evaluator, read: Reading, outcome: Outcome) -> Value:
+    before, ev.outcome = ev.outcome, outcome
+    ev.budget.spend(2)
+    try:
+        return read()
+    except Unset as unset:
+        return unset.with_traceback(None)
+    finally:
+        ev.outcome = before
+
+
+def outcomes(
+    ev: Evaluator, read: Reading, null: bool, stand_ins: Callable[[Law], list[Value]] | None = None
+) -> Iterator[tuple[Outcome, Value, Value]]:
+    """Each outcome, its probability and what is read there; those of probability 0 too if `null`.
+
+    A source with infinitely many values takes its `stand_ins`, and the probability is then meaningless.
+    """
+    pending: list[tuple[Outcome, Value]] = [({}, 1)]
+    while pending:
+        outcome, weight = pending.pop()
+        found = _attempt(ev, read, outcome)
+        if type(found) is not Unset:
+            yield outcome, weight, found
+            continue
+        options = found.options
+        if found.law:
+            if not stand_ins:
+                raise Undecided
+            options = [(value, 1) for value in stand_ins(found.law)]
+        pending += [({**outcome, found.key: value}, weight * p) for value, p in options[::-1] if null or sign(p)]
+
+
+def mean(ev: Evaluator, read: Reading, outcome: Outcome, estimate: bool = True) -> Value:
+    """The expectation over every source that `outcome` leaves open."""
+    found = _attempt(ev, read, outcome)
+    if type(found) is not Unset:
+        return found
+    key, law = found.key, found.law
+
+    def given(value: Value, estimate: bool = estimate) -> Value:
+        return mean(ev, read, {**outcome, key: value}, estimate)
+
+    if law is None:
+        return sum(p * given(value) for value, p in found.options if sign(p))
+    try:
+        x = indeterminate()
+        return _by_moments(x, law, given(x, estimate=False))
+    except Undecided:
+        if not estimate or not all(map(is_plain, outcome.values())):
+            raise
+    weighted = estimating(ev, lambda value: given(value, estimate=False) * law.inner_density(value))
+    low, high = law.support
+    if law.discrete:
+        return estimates.series(weighted, low, absolutely=True)
+    return quadrature.integral(weighted, low, high)
+
+
+def _by_moments(x: Poly, law: Law, polynomial: Value) -> Value:
+    if type(polynomial) is Matrix:
+        return polynomial.map(lambda each: _by_moments(x, law, each))
+    coefficients = x.coefficients_of(polynomial)
+    return sum(a * moment for a, moment in zip(coefficients, law.moments(len(coefficients)), strict=True))

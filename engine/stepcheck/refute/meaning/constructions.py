@@ -1,0 +1,125 @@
+"""Hypotheses that say how to build a variable: its law, the set it lies in, or a recurrence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from stepcheck.terms import BINDERS, OVER_OUTCOMES, WHOLE, Kind, Term, parts, within
+
+MIRRORED = {"eq": "eq", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
+
+
+@dataclass(frozen=True)
+class Construction:
+    """`statement` says that `variable`, at the indices `places`, stands in `relation` to `source`."""
+
+    statement: Term
+    variable: Term
+    domains: tuple[Term, ...]  # of the statement's quantifiers, outermost first
+    places: tuple[tuple[int | None, int], ...]  # each index is a bound variable (or none) plus a whole number
+    relation: str
+    source: Term
+
+
+@dataclass(frozen=True)
+class Constructions:
+    laws: dict[Term, list[Construction]]
+    homes: dict[Term, Construction]
+    recurrences: dict[Term, Construction]
+
+
+def unfolded(term: Term) -> Term:
+    return unfolded(term.args[0]) if term.op in ("abbreviation", "decimal", "always") else term
+
+
+def head(term: Term) -> Term:
+    """The variable of `a`, `a[i]` or `f(x)`, whether or not it is a matrix."""
+    return head(term.args[0]) if term.op in ("apply", "shaped") else term
+
+
+def is_infinite(domain: Term) -> bool:
+    return domain.kind is not Kind.SET
+
+
+def shift(index: Term) -> tuple[int | None, int] | None:
+    """An index such as `t + 1` as its bound variable and the number added; None if it has another form."""
+    bound, offset = None, 0
+    for part in parts(index, "add"):
+        number = part.args[0] if part.op == "neg" else part
+        if number.op == "number" and number.kind in WHOLE:
+            offset += int(number.data) * (1 if number is part else -1)
+        elif part.op == "bound" and bound is None:
+            bound = part.data[0]
+        else:
+            return None
+    return bound, offset
+
+
+def within_binders(term: Term, depth: int = 0) -> Iterator[tuple[Term, int]]:
+    """Each subterm that has bound variables from outside `term`, and the number of binders in between."""
+    if term.loose > depth:
+        yield term, depth
+        for place, arg in enumerate(term.args[:1] if term.op == "abbreviation" else term.args):
+            yield from within_binders(arg, depth + (place if term.op in BINDERS else 0))
+
+
+def _candidates(statement: Term) -> Iterator[Construction]:
+    domains, body = [], unfolded(statement)
+    while body.op == "all":
+        domains.append(body.args[0])
+        body = unfolded(body.args[1])
+    readings = [(body.op, *body.args)] if body.op in ("distributed", "member", *MIRRORED) else []
+    if body.op in MIRRORED:
+        readings.append((MIRRORED[body.op], *body.args[::-1]))
+    for relation, subject, source in readings:
+        entry = subject.args[0] if subject.op == "shaped" else subject
+        places = [place for index in entry.args[1:] if (place := shift(index))]
+        bound = sorted(variable for variable, _ in places if variable is not None)
+        if head(entry).op == "variable" and len(places) == len(entry.args[1:]) and bound == list(range(len(domains))):
+            yield Construction(statement, head(entry), tuple(domains), tuple(places), relation, source)
+
+
+def _looks_back(rule: Construction, earlier: dict[Term, Construction], defined: Sequence[Term]) -> bool:
+    """Whether the recurrence reads what recurrences define only at lower indices, or as an earlier one defines it."""
+    for term, depth in within_binders(rule.source):
+        if term.op in OVER_OUTCOMES:
+            return False
+        if term.op == "apply" and term.args[0] in defined:
+            read = shift(term.args[1])
+            if len(term.args) > 2 or len(rule.places) > 1 or not read or read[0] != depth:
+                return False
+            lag = rule.places[0][1] - read[1]
+            if not rule.variable.data.sort.indexed or lag < (0 if term.args[0] in earlier else 1):
+                return False
+    return True
+
+
+def _can_recur(rule: Construction) -> bool:
+    sort = rule.variable.data.sort
+    return (
+        rule.relation in MIRRORED
+        and any(map(is_infinite, rule.domains))
+        and (sort.random or not rule.source.random)
+        and within(rule.source.kind, sort.kind)
+        and (rule.relation == "eq" or sort.kind in (Kind.REAL, Kind.INTEGER))
+    )
+
+
+def constructions(hypotheses: Sequence[Term], recur: bool) -> Constructions:
+    """The first hypothesis of each kind about each variable. Recurrences are left out unless `recur`."""
+    found = Constructions({}, {}, {})
+    rules = [rule for statement in hypotheses for rule in _candidates(statement)]
+    for rule in rules:
+        if rule.variable in rule.source.free or rule.source.random:
+            continue
+        if rule.relation == "distributed" and rule.variable.random:
+            found.laws.setdefault(rule.variable, []).append(rule)
+        elif rule.relation == "member" and rule.variable.kind is Kind.ELEMENT and not is_infinite(rule.source):
+            found.homes.setdefault(rule.variable, rule)
+    recurring = [rule for rule in rules if recur and _can_recur(rule) and rule.variable not in found.laws]
+    for rule in recurring:
+        used = any(rule.statement is other.statement for other in found.recurrences.values())
+        if not used and _looks_back(rule, found.recurrences, [other.variable for other in recurring]):
+            found.recurrences.setdefault(rule.variable, rule)
+    return found

@@ -1,0 +1,213 @@
+"""Statements: relations, connectives and quantifiers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from flint import arb, fmpq
+
+from stepcheck.refute.meaning.algebra import Row, members
+from stepcheck.refute.meaning.constructions import head, is_infinite, shift, unfolded, within_binders
+from stepcheck.refute.meaning.domains import contains, first_of, hull, infinite_sign
+from stepcheck.refute.meaning.evaluator import Evaluator, means
+from stepcheck.refute.meaning.point import Env
+from stepcheck.refute.meaning.variables import period_of
+from stepcheck.refute.values.arithmetic import compare, sign
+from stepcheck.refute.values.matrices import Matrix
+from stepcheck.refute.values.polynomials import Poly
+from stepcheck.refute.values.signals import NoValue, Tie, Undecided, Undefined, Value
+from stepcheck.refute.values.spans import INFINITY, Span
+from stepcheck.terms import WHOLE, Kind, Term, element_sort, parts
+
+COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
+_FEW_WHOLE = (0, 1, 2, 3, -1, 5, -2, 10)
+_FEW_REAL = (*_FEW_WHOLE, fmpq(1, 2), fmpq(-1, 3), fmpq(7, 5))
+
+
+@means("true", "false", "sure", "empty")
+def _constant(ev: Evaluator, term: Term, env: Env) -> Value:
+    return term.op in ("true", "sure")
+
+
+@means("not")
+def _not(ev: Evaluator, term: Term, env: Env) -> Value:
+    return not ev.value(term.args[0], env)
+
+
+@means("and", "or")
+def _connective(ev: Evaluator, term: Term, env: Env) -> Value:
+    return (all if term.op == "and" else any)(ev.value(arg, env) for arg in term.args)
+
+
+@means("implies")
+def _implies(ev: Evaluator, term: Term, env: Env) -> Value:
+    return not ev.value(term.args[0], env) or ev.value(term.args[1], env)
+
+
+@means("defined", "exists")
+def _defined(ev: Evaluator, term: Term, env: Env) -> Value:
+    try:
+        ev.value(term.args[0], env)
+    except Undefined:
+        return False
+    return True
+
+
+def related(relation: str, left: Value, right: Value) -> bool:
+    if not isinstance(left, bool | Matrix | Row | tuple) and not isinstance(right, bool | Matrix | Row | tuple):
+        return compare(relation, left, right)
+    if type(left) is not type(right) or relation not in ("eq", "ne", "iff"):
+        raise Undecided
+    if type(left) is Matrix:
+        same = _all_zero(list(left + -right))
+    else:
+        same = set(left) == set(right) if type(left) is tuple else left == right
+    return same != (relation == "ne")
+
+
+def _all_zero(entries: list[Value]) -> bool:
+    tie = None
+    for entry in entries:
+        try:
+            if sign(entry):
+                return False
+        except Tie as error:
+            tie = error
+    if tie:
+        raise tie
+    return True
+
+
+def side(ev: Evaluator, term: Term, env: Env) -> Value:
+    """One side of a relation, which may be infinite if the other is a limit."""
+    return INFINITY * infinite_sign(term) if term.kind is Kind.INFINITE else ev.value(term, env)
+
+
+@means(*COMPARISONS, "iff")
+def _relation(ev: Evaluator, term: Term, env: Env) -> Value:
+    left, right = side(ev, term.args[0], env), side(ev, term.args[1], env)
+    try:
+        return related(term.op, left, right)
+    except Tie:
+        if _is_solved(ev, term, env) or (term.args[0] is term.args[1] and type(left) is arb):
+            return term.op in ("eq", "le", "ge")
+        raise
+
+
+def gap(ev: Evaluator, relation: Term, env: Env) -> Value:
+    return ev.value(relation.args[0], env) + -ev.value(relation.args[1], env)
+
+
+def _is_solved(ev: Evaluator, relation: Term, env: Env) -> bool:
+    """Whether the two sides are equal somewhere in the ball that was found for that purpose.
+
+    Their gap is continuous over the balls, since it could be enclosed, so a change of sign across this ball shows a
+    root. With several equations, each has a ball of its own, and the Poincare-Miranda theorem gives a common root.
+    """
+    env = env[: relation.loose]
+    if not ev.point.roots or relation.random or any(type(each) is not int for each in env):
+        return False
+    cell = ev.point.roots.get((relation, env))
+    if cell is None:
+        return False
+    ball = ev.cell(cell)
+    faces = [ev.elsewhere(ev.point.changed(cell, ball.mid() + step * ball.rad() * 0.75)) for step in (-1, 1)]
+    return sign(gap(faces[0], relation, env)) * sign(gap(faces[1], relation, env)) < 0
+
+
+def window(ev: Evaluator, binder: Term, env: Env) -> Sequence[int] | None:
+    """A stretch of an infinite range of integers, beyond which the body only repeats itself; None if none is known."""
+    domain, body = binder.args
+    if domain.op == "filter" or element_sort(binder).kind not in WHOLE:
+        return None
+    uses, periods = 0, [1]
+    for term, depth in within_binders(body):
+        uses += term.op == "bound" and term.data[0] == depth
+        if term.op == "apply" and head(term).op == "variable":
+            moving = [index for index in term.args[1:] if (found := shift(index)) and found[0] == depth]
+            uses -= len(moving)
+            periods += [period_of(ev, head(term))] if moving else []
+    if uses or 0 in periods or not _shifts_as_one(body):
+        return None
+    first = first_of(ev, domain, env) or 0
+    return range(first, first + math.lcm(*periods))
+
+
+def _shifts_as_one(body: Term) -> bool:
+    """Whether all entries of random families move with the index, so that which of them coincide never changes."""
+    applied = [(term, depth) for term, depth in within_binders(body) if term.op == "apply"]
+    moving = {term for term, depth in applied if (shift(term.args[1]) or [None])[0] == depth and len(term.args) == 2}
+    entries = [term for term in body.subterms() if term.op == "apply" and term.args[0].random]
+    return len(entries) <= 1 or all(term in moving for term in entries)
+
+
+def instances(ev: Evaluator, binder: Term, env: Env) -> tuple[Sequence[Value], bool]:
+    """Values to try for a quantifier's variable, and whether they settle it."""
+    domain = binder.args[0]
+    if not is_infinite(domain):
+        return members(ev, domain, env), True
+    sort = element_sort(binder)
+    if sort.random or sort.parameters or sort.kind not in (*WHOLE, Kind.REAL, Kind.ELEMENT):
+        raise Undecided
+    if (stretch := window(ev, binder, env)) is not None:
+        return stretch, True
+    first = first_of(ev, domain, env) or 0
+    few = [first + k for k in (_FEW_WHOLE if sort.kind in WHOLE else _FEW_REAL) if k >= 0 or sort.kind is not Kind.NAT]
+    return [each for each in few if contains(ev, domain, each, env)], False
+
+
+def is_constructed(ev: Evaluator, statement: Term) -> bool:
+    """Whether the statement holds at every index because of the way in which its variable is built."""
+    built = ev.point.constructions
+    for rule in built.recurrences.values():
+        if rule.statement is statement:
+            env: Env = ()
+            for domain in rule.domains:
+                if not is_infinite(domain):
+                    return False
+                env = (hull(ev, domain, env), *env)
+            try:
+                ev.value(rule.source, env)
+            except NoValue:
+                return False
+            return not any(domain.op == "filter" for domain in rule.domains)
+    homes = [rule for rule in built.homes.values() if rule.statement is statement and not rule.source.loose]
+    return any(ev.value(rule.source) and not any(domain.args for domain in rule.domains) for rule in homes)
+
+
+@means("all", "any")
+def _quantifier(ev: Evaluator, term: Term, env: Env) -> Value:
+    decisive = term.op == "any"
+    if is_infinite(term.args[0]) and is_constructed(ev, term):
+        return True
+    values, complete = instances(ev, term, env)
+    if decisive in [ev.body(term, value, env) for value in values]:
+        return decisive
+    if term.random and is_infinite(term.args[0]):
+        raise Undecided  # the tables repeat, but a single outcome does not
+    if complete or _throughout(ev, term, env, hull(ev, term.args[0], env), not decisive, 8):
+        return not decisive
+    raise Undecided
+
+
+def _throughout(ev: Evaluator, binder: Term, env: Env, span: Span, truth: bool, splits: int) -> bool:
+    """Whether the body has this truth value over all of the domain that lies in `span`, by interval arithmetic."""
+    if any(isinstance(each, Poly) for each in env[: binder.loose]):
+        return False
+    domain = unfolded(binder.args[0])
+    ev.budget.spend(5 * binder.size)
+    try:
+        if ev.body(binder, span, env) == truth:
+            return True
+    except NoValue:
+        pass
+    try:
+        if domain.op == "filter" and not all(ev.value(part, (span, *env)) for part in parts(domain.args[1], "and")):
+            return True
+    except NoValue:
+        pass
+    low, high = span.low, span.high
+    cut = (low + high) / 2 if span.ball().is_finite() else 2 * low + 1 if low >= 0 else 2 * high - 1 if high <= 0 else 0
+    halves = Span(low, cut), Span(cut, high)
+    return splits > 0 and all(_throughout(ev, binder, env, half, truth, splits - 1) for half in halves)

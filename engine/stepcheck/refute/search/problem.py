@@ -1,0 +1,236 @@
+"""A claim with the hypotheses that bear on it, and how to draw points that are likely to satisfy them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from random import Random
+
+from flint import fmpq
+
+from stepcheck.refute.meaning.bodies import BODIES, SMOOTH
+from stepcheck.refute.meaning.calculus import varying
+from stepcheck.refute.meaning.constructions import Constructions, constructions, head, is_infinite, unfolded
+from stepcheck.refute.meaning.point import Cell, Point
+from stepcheck.refute.meaning.variables import Form, Layout
+from stepcheck.refute.values.arithmetic import exact
+from stepcheck.refute.values.signals import Value
+from stepcheck.terms import TRUE, Kind, Term, node, opened, sort_of, variable
+from stepcheck.terms import element_sort as bound_sort
+
+
+def _numbers(text: str) -> list[Value]:
+    return [exact(fmpq(*map(int, each.split("/")))) for each in text.split()]
+
+
+_FRACTIONS = _numbers("1/3 2/5 3/7 3/4 1/5 5/8 2/3 5/7 1/4 4/5 2/7 3/5")
+_POSITIVE = _numbers("2 3 3/2 5/3 7/4 5/2 4/3 7/3 2/3 3/5 1/3 3/4")
+_SIGNED = _POSITIVE + [-each for each in _POSITIVE]
+_EDGES = _numbers("0 0 1 1 -1 2 1/2")
+_SMALL = _numbers("1 -1 2 -2 0 3 1/2 -1/2")
+_WIDE = _numbers("10 -10 1/10 -1/10 7 -5 25 1/100 99/100 100 1 0 4 -4")
+
+# Each style is where real numbers are drawn from, and where naturals are. Attempts take them in turn.
+_STYLES = [
+    (_POSITIVE, [2, 3]),
+    (_SIGNED, [2, 3, 1]),
+    (_FRACTIONS, [2, 1, 3]),
+    (_EDGES, [0, 1]),
+    (_SMALL, [1, 2, 3]),
+    (_SIGNED, [3, 4, 2]),
+    (_EDGES, [0, 1, 2]),
+    (_WIDE, [0, 1, 2, 5, 7]),
+]
+
+
+def conjuncts(statement: Term) -> list[Term]:
+    """Statements that together say the same, provided that all of them are true."""
+    inner = unfolded(statement)
+    if inner.op == "and":
+        return [part for arg in inner.args for part in conjuncts(arg)]
+    if inner.op == "all" and len(parts := conjuncts(inner.args[1])) > 1:
+        return [inner.with_args((inner.args[0], part)) for part in parts]
+    return [] if inner is TRUE else [inner]
+
+
+@lru_cache(maxsize=256)
+def groups(statements: tuple[Term, ...]) -> list[tuple[frozenset[Term], tuple[Term, ...]]]:
+    """The statements in groups that share no variable, each with its variables."""
+    ordered = list(dict.fromkeys(part for statement in statements for part in conjuncts(statement)))
+    found: list[tuple[frozenset[Term], list[int]]] = []
+    for place, statement in enumerate(ordered):
+        joined = [group for group in found if not group[0].isdisjoint(statement.free)]
+        found = [group for group in found if group[0].isdisjoint(statement.free)]
+        variables = statement.free.union(*[group[0] for group in joined])
+        found.append((variables, sorted([place, *(each for group in joined for each in group[1])])))
+    return [(variables, tuple(ordered[place] for place in places)) for variables, places in found]
+
+
+@dataclass(frozen=True)
+class Problem:
+    claim: Term
+    hypotheses: tuple[Term, ...]
+    unrelated: tuple[tuple[Term, ...], ...] = ()  # groups that share no variable with the claim
+
+    @cached_property
+    def subterms(self) -> list[Term]:
+        return list(node("and", self.claim, *self.hypotheses).subterms())
+
+    @cached_property
+    def constants(self) -> list[Value]:
+        """The numbers that are written, with their neighbours."""
+        written = [fmpq(term.data.numerator, term.data.denominator) for term in self.subterms if term.op == "number"]
+        return [exact(sign * each + step) for each in written for sign, step in ((1, 0), (1, 1), (1, -1), (-1, 0))]
+
+    @cached_property
+    def marks(self) -> dict[Term, set[str]]:
+        """For each variable, the kinds of place in which it stands."""
+        marks: dict[Term, set[str]] = {}
+
+        def mark(name: str, variables: Sequence[Term] | frozenset[Term]) -> None:
+            for each in variables:
+                marks.setdefault(each, set()).add(name)
+
+        for term in self.subterms:
+            if term.op in ("series", "limit", "integral", "derivative"):
+                mark("formula", varying(term.args[1]))
+            elif term.op in ("all", "any", "each") and is_infinite(term.args[0]):
+                mark("everywhere", varying(term.args[1]))
+            elif term.op == "shaped":
+                mark("dimension", term.args[1].free | term.args[2].free)
+        for term in node("and", TRUE, *self.hypotheses).subterms():
+            if term.op in ("continuous", "smooth", "symmetric", "posdef", "distributed"):
+                mark(term.op, [head(term.args[0])])
+            elif term.op in ("iid", "identical", "partition", "disjoint"):
+                mark(term.op, term.free)
+            elif term.op == "independent":
+                mark("given", term.args[0].free)
+                mark("independent" if term.args[0] is TRUE else "conditional", node("and", *term.args[1:]).free)
+            elif term.op == "eq" and term.args[0].op == "P":
+                mark("product" if term.args[1].op in ("prod", "mul", "abbreviation") else "chance", term.free)
+            elif term.op == "eq":
+                mark("equation", term.free)
+        return marks
+
+    @cached_property
+    def _constructions(self) -> list[Constructions]:
+        recurring = any("everywhere" in marks for marks in self.marks.values())
+        return [constructions(self.hypotheses, recur) for recur in ((True, False) if recurring else (False,))]
+
+    def point(self, attempt: int, random: Random) -> Point:
+        built = self._constructions[attempt % len(self._constructions)]
+        return Point(built, _Drawer(self, built, attempt, random))
+
+
+def problem(claim: Term, hypotheses: Sequence[Term]) -> Problem:
+    """Outer quantifiers of the claim are opened, so that a witness names the index."""
+    hypotheses = list(hypotheses)
+    claim = unfolded(claim)
+    while claim.op == "all" and not claim.args[0].random:
+        fresh, body = opened(claim, *hypotheses)
+        if bound_sort(claim).kind is Kind.MATRIX:
+            break
+        hypotheses.append(node("member", fresh, claim.args[0]))
+        claim = unfolded(body)
+    found = groups(tuple(hypotheses))
+    related = tuple(each for variables, group in found if not variables.isdisjoint(claim.free) for each in group)
+    return Problem(claim, related, tuple(group for variables, group in found if variables.isdisjoint(claim.free)))
+
+
+class _Drawer:
+    """Draws the cells of one point."""
+
+    def __init__(self, problem: Problem, built: Constructions, attempt: int, random: Random) -> None:
+        self.problem, self.built, self.attempt, self.random = problem, built, attempt, random
+        self.reals, self.naturals = _STYLES[attempt % len(_STYLES)]
+        self.generic = attempt % len(_STYLES) < 3
+        if attempt % 11 == 10 and problem.constants:
+            self.reals = problem.constants
+            self.naturals = [abs(each) for each in self.reals if type(each) is int] or self.naturals
+        self.mood = random.random() if attempt > 1 else 0  # shared by the variables, so that they are built alike
+        self.used: list[Value] = []
+        self.coins = 0
+
+    def __call__(self, cell: Cell) -> Value:
+        pick, owner = self.random.choice, cell.variable or variable("")
+        marks = self.problem.marks.get(owner, set())
+        match cell.role:
+            case "real":
+                return self.real(owner)
+            case "nat" if "dimension" in marks:
+                return pick([2, 2, 2, 3, 1] if self.attempt else [2])
+            case "nat":
+                return pick([0, 1, 2, 1, 2, 3] if owner.random else self.naturals)
+            case "integer":
+                return pick(self.naturals) * pick([1, 1, -1] if self.attempt else [1]) - pick([0, owner.random])
+            case "bool" if self.mood > 0.7 and self.attempt % 2 and owner.digest % 7 < self.mood * 10 % 1 * 7:
+                return 1  # an event that is sure is independent of everything
+            case "bool" if "independent" in marks and cell.place:
+                return pick([0, 1]) if self.random.random() < 0.1 else sum(cell.place[-1]) % 2  # type: ignore[arg-type]
+            case "bool":
+                return pick([0, 1])
+            case "weight":
+                return pick([1, 2, 3, 4] if self.generic else [1, 1, 1, 1, 0] if self.reals is _EDGES else [1])
+            case "size" if owner.random:
+                return pick([2, 2, 2, 3] if self.attempt > 3 else [2])
+            case "size":
+                return pick([2, 3, 2, 1] if owner.kind is Kind.SET else [3, 4, 2, 4] if self.attempt else [3])
+            case "choice" if cell.place == ("coins",):
+                self.coins += 1
+                return self.coins
+            case "choice":
+                return self.random.randrange(60)
+            case "body":
+                return self.body(owner, marks)
+            case "period":
+                return self.period(owner, marks)
+            case "form":
+                return self.form(marks)
+        return self.layout(marks)
+
+    def real(self, owner: Term) -> Value:
+        """Generic values differ from one another. Matrices have whole entries, which are quicker."""
+        pool = [1, 2, -1, 3, -2, 4, -3] if self.generic and owner.kind is Kind.MATRIX else self.reals
+        fresh = [each for each in pool if each not in self.used] if self.generic else pool
+        self.used.append(value := self.random.choice(fresh or pool))
+        return value
+
+    def body(self, owner: Term, marks: set[str]) -> int:
+        choose = self.random.randint
+        if owner in self.built.recurrences:
+            return 0
+        if sort_of(owner).indexed:
+            wanted = "formula" in marks or ("everywhere" in marks and self.random.random() < 0.4)
+            return self.random.choice([6, 6, 5, 2, 1, 3]) if wanted else 0
+        if not marks & {"formula", "everywhere", "continuous", "smooth"} and self.attempt % 2:
+            return 0
+        if self.attempt < 2:
+            return 3 + self.attempt
+        return choose(1, SMOOTH if "smooth" in marks else SMOOTH + 1 if "continuous" in marks else len(BODIES))
+
+    def period(self, owner: Term, marks: set[str]) -> int:
+        if marks & {"iid", "identical", "formula"}:
+            return 1
+        if owner.random and marks & {"equation", "product", "chance"} and 0.3 < self.mood < 0.55:
+            return 1
+        return self.random.choice([3, 2, 1, 4]) if "everywhere" in marks else 0
+
+    def form(self, marks: set[str]) -> int:
+        if "posdef" in marks:
+            return Form.POSITIVE
+        if "equation" in marks and self.mood > 0.4:
+            return self.random.choice([Form.ORTHOGONAL, Form.ORTHOGONAL, Form.DIAGONAL, Form.SYMMETRIC])
+        return Form.SYMMETRIC if "symmetric" in marks else Form.GENERAL
+
+    def layout(self, marks: set[str]) -> int:
+        apart = marks & {"independent", "iid", "product"}
+        if self.mood > 0.85 and (apart or "conditional" in marks):
+            return Layout.PARITY
+        if self.mood > 0.7 and marks and "iid" not in marks:
+            return self.random.choice([Layout.SHARED, Layout.SHARED, Layout.ROW, Layout.OWN])
+        if "distributed" in marks and not apart:
+            return Layout.OWN if self.mood < 0.5 else Layout.SHARED
+        if marks & {"given", "partition", "disjoint"} and not (apart and self.mood > 0.4):
+            return Layout.SHARED
+        return Layout.OWN if apart else Layout.MIXED if "conditional" in marks else Layout.SHARED
