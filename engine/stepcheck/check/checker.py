@@ -2,12 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
+from dataclasses import replace
+from functools import cache, partial
+from time import perf_counter
 
-from stepcheck.check.results import StepResult, Verdict
-from stepcheck.script.model import Problem, Script, steps_of
+from stepcheck.check import structure
+from stepcheck.check.chains import joined
+from stepcheck.check.consistency import contradicting
+from stepcheck.check.judge import Judge, Judgement
+from stepcheck.check.results import Fact, StepResult, Verdict
+from stepcheck.check.scope import Hypothesis, Lemma, Scope, granted
+from stepcheck.kernel import Ground, Theorem, assertion
+from stepcheck.library import entries
+from stepcheck.script.model import (
+    Assume,
+    Axiom,
+    Block,
+    Cases,
+    Chain,
+    Import,
+    Induction,
+    Let,
+    Problem,
+    Result,
+    Script,
+    Span,
+    Step,
+)
+from stepcheck.search import Rulebook, empty_context, rulebook_of
+from stepcheck.terms import Term
 
 DEFAULT_BUDGET = 20_000
+Event = StepResult | Problem
+Walk = Generator[Event, None, Scope]
 
 
 def check_script(
@@ -15,12 +43,158 @@ def check_script(
     budget: int = DEFAULT_BUDGET,
     abandoned: Mapping[str, str] | None = None,
     starting: Callable[[str], None] = lambda task: None,
-) -> Iterator[StepResult | Problem]:
+) -> Iterator[Event]:
     """Judge each step, with `budget` units of work for each. A `show` comes after the steps of its proof.
 
     `starting` is told the name of each task (a step, or a look at hypotheses) before it runs. A caller that had to kill
     one runs the script again with its name in `abandoned`, mapped to the reason that its step is to give.
     """
-    for step in steps_of(script.items):
-        starting(str(step.index))
-        yield StepResult(step, Verdict.UNKNOWN, reason=(abandoned or {}).get(str(step.index), "no rule applies"))
+    return Checker(_rulebook(), budget, abandoned, starting).run(script)
+
+
+@cache
+def _rulebook() -> Rulebook:
+    return rulebook_of(entries())
+
+
+@cache
+def library_fact(name: str) -> Fact:
+    entry = next(entry for entry in entries() if entry.name == name)
+    return Fact("library theorem" if entry.proof else "library axiom", name, entry.statement, words=entry.words)
+
+
+class Checker:
+    def __init__(
+        self,
+        rulebook: Rulebook,
+        budget: int = DEFAULT_BUDGET,
+        abandoned: Mapping[str, str] | None = None,
+        starting: Callable[[str], None] = lambda task: None,
+    ) -> None:
+        self.rulebook, self.abandoned, self.starting = rulebook, abandoned or {}, starting
+        self.judge = Judge(budget, library_fact)
+        self.file = ""  # the name of the script being walked
+        self.prefix = ""  # of its tasks' names: empty for the script that was asked for
+        self.exports: dict[str, tuple[Lemma, ...]] = {}  # of the scripts imported so far
+        self.reported: set[Problem] = set()
+
+    def run(self, script: Script) -> Walk:
+        self.file = script.path.name
+        return (yield from self._block(script.items, Scope(empty_context(self.rulebook))))
+
+    def _block(self, items: Block, scope: Scope) -> Walk:
+        """Walk a block, all but an induction or cases at its end, and give the scope that it ends with."""
+        for item in items:
+            match item:
+                case Let():
+                    scope = replace(scope, variables=(*scope.variables, *item.variables))
+                    scope = scope.assuming(*[_hypothesis("", fact, item.span) for fact in item.facts])
+                case Assume():
+                    scope = scope.assuming(_hypothesis(item.name, item.statement, item.span))
+                case Axiom():
+                    scope = self._axiom(item, scope)
+                case Import():
+                    scope = replace(scope, results=(*self._imported(item.script), *scope.results))
+                case Chain():
+                    scope = yield from self._chain(item, scope)
+                case Result():
+                    scope = yield from self._result(item, scope)
+        return scope
+
+    def _axiom(self, item: Axiom, scope: Scope) -> Scope:
+        fact = Fact("axiom", item.name, item.statement, item.span.line)
+        lemma = Lemma(fact, granted(item.statement, scope, Ground("axiom", item.name)))
+        lemma = replace(lemma, general=_general(lemma), on_request=True)
+        return replace(scope.with_result(lemma), granted=(*scope.granted, item.statement))
+
+    def _imported(self, script: Script) -> tuple[Lemma, ...]:
+        key = str(script.path)
+        if key not in self.exports:
+            outer = self.file, self.prefix
+            self.prefix = f"{key}:"
+            walk = self.run(script)
+            try:
+                while True:
+                    next(walk)
+            except StopIteration as end:
+                results = [each for each in end.value.results if each.fact.source != "step"]
+            self.file, self.prefix = outer
+            general = [each.general or each for each in results]
+            self.exports[key] = tuple(replace(each, fact=replace(each.fact, line=None)) for each in general)
+        return self.exports[key]
+
+    def _chain(self, chain: Chain, scope: Scope) -> Walk:
+        links: list[Theorem | None] = []
+        for step in chain.steps:
+            theorem = yield from self._step(step, scope, partial(self.judge.judge, step, scope))
+            links.append(theorem)
+            if theorem and step.claim.op != "propto":
+                lemma = Lemma(Fact("step", step.label, step.claim, step.sign.line), theorem)
+                scope = scope.with_result(lemma) if step.label or step.admitted else scope.with_step(lemma)
+            if step.admitted:
+                scope = replace(scope, granted=(*scope.granted, step.claim))
+        whole = joined(chain, links)
+        return scope.with_step(whole) if whole else scope
+
+    def _step(self, step: Step, scope: Scope, judge: Callable[[], Judgement]) -> Generator[Event, None, Theorem | None]:
+        started = perf_counter()
+        task = f"{self.prefix}{step.index}"
+        theorem, clash = None, None
+        if task in self.abandoned:
+            result = StepResult(step, Verdict.UNKNOWN, reason=self.abandoned[task])
+        elif step.admitted:
+            ground = Ground("admit", f"admit at {self.file}:{step.sign.line}")
+            theorem = None if step.claim.op == "propto" else granted(step.claim, scope, ground)
+            result = StepResult(step, Verdict.ASSUMED, rests_on=(ground.name,))
+        else:
+            self.starting(task)
+            result, theorem = judge()
+            clash = None if scope.hypothetical else contradicting(scope, step.claim if theorem else None)
+        if clash:
+            result, theorem = StepResult(step, Verdict.UNKNOWN, reason="its hypotheses contradict each other"), None
+            if clash not in self.reported:
+                self.reported.add(clash)
+                yield clash
+        yield replace(result, seconds=perf_counter() - started)
+        return theorem
+
+    def _result(self, item: Result, scope: Scope) -> Walk:
+        inner = yield from self._block(item.setting, scope)
+        local = inner.beyond(scope)[1]
+        attempt = yield from self._proof(item.proof, item.show, inner, local)
+        theorem = yield from self._step(item.show, inner, attempt)
+        if theorem is None or item.show.claim.op == "propto":
+            return scope
+        statement = structure.stated(inner.hypotheses[len(scope.hypotheses) :], item.show.claim)
+        lemma = Lemma(Fact("result", item.name, statement, item.span.line), theorem).closed_over(*inner.beyond(scope))
+        return scope.with_result(replace(lemma, general=_general(lemma)))
+
+    def _proof(
+        self, items: Block, show: Step, scope: Scope, local: tuple[Term, ...]
+    ) -> Generator[Event, None, Callable[[], Judgement]]:
+        """Walk a proof, and give the means to judge its claim afterwards."""
+        end = yield from self._block(items, scope)
+        gathered = structure.gathered(end, scope)
+        match items[-1] if items else None:
+            case Cases() as split:
+                branches = []
+                for case in split.cases:
+                    branches.append((yield from self._proof(case.body, show, structure.in_case(case, gathered), local)))
+                return lambda: structure.by_cases(self.judge, show, gathered, split, branches)
+            case Induction() as induction:
+                plan = structure.InductionPlan(induction, show, gathered, local)
+                parts = []
+                for block, (goal, inside) in zip((induction.base, induction.step), plan.parts, strict=True):
+                    parts.append((yield from self._proof(block, goal, inside, local)))
+                return lambda: plan.conclude(self.judge, *parts)
+        return lambda: self.judge.judge(show, gathered)
+
+
+def _hypothesis(name: str, statement: Term, span: Span) -> Hypothesis:
+    return Hypothesis(Fact("hypothesis", name, statement, span.line), assertion(statement), span)
+
+
+def _general(lemma: Lemma) -> Lemma:
+    theorem = lemma.theorem
+    variables = theorem.statement.free.union(*[each.free for each in theorem.hypotheses])
+    return lemma.closed_over(theorem.hypotheses, sorted(variables))

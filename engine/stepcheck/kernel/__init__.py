@@ -16,6 +16,7 @@ from stepcheck.kernel.equality import (
 from stepcheck.kernel.logic import (
     TRUTH,
     assume,
+    choose,
     conjoin,
     conjuncts,
     discharge,
@@ -27,18 +28,22 @@ from stepcheck.kernel.logic import (
     instantiate,
     modus_ponens,
     postulate,
+    some_disjunct,
     specialize,
     unfold_member,
 )
 from stepcheck.kernel.meaning import assertion, meaning
-from stepcheck.kernel.signs import by_signs, sign_claim
+from stepcheck.kernel.signs import against_zero, by_signs, sign_claim
 from stepcheck.kernel.smt import Solver, by_solver
 from stepcheck.kernel.theorem import Ground, KernelError, Theorem
 
 __all__ = [
-    "TRUTH", "Ground", "KernelError", "Solver", "Theorem", "TooLargeError", "argument_guard", "assertion", "assume",
-    "binder_guard", "body_congruence", "by_signs", "by_solver", "congruence", "conjoin", "conjuncts", "convert",
+    "TRUTH", "Ground", "KernelError", "Solver", "Theorem", "TooLargeError", "against_zero",
+    "argument_guard", "assertion", "assume",
+    "binder_guard", "body_congruence", "by_signs", "by_solver", "choose", "congruence",
+    "conjoin", "conjuncts", "convert",
     "definedness", "discharge", "domain_congruence", "everywhere", "expand", "factor", "generalize", "here",
     "identity", "induction", "induction_goals", "instantiate", "meaning", "membership", "modus_ponens", "postulate",
-    "reflexivity", "sign_claim", "specialize", "symmetry", "transitivity", "truth_value", "unfold_member",
+    "reflexivity", "sign_claim", "some_disjunct", "specialize",
+    "symmetry", "transitivity", "truth_value", "unfold_member",
 ]  # fmt: skip

@@ -72,6 +72,21 @@ def conjuncts(theorem: Theorem) -> list[Theorem]:
     return [each for part in theorem.statement.args for each in conjuncts(derive(part, [theorem]))]
 
 
+def some_disjunct(statement: Term, theorem: Theorem) -> Theorem:
+    """⊢ p  gives  ⊢ p or q"""
+    _require_statement(statement)
+    require(statement.op == "or" and theorem.statement in statement.args, "not one of its disjuncts")
+    return derive(statement, [theorem])
+
+
+def choose(term: Term, theorem: Theorem) -> Theorem:
+    """⊢ p  gives  ⊢ (s if p else t) = s;  ⊢ not p  gives  ⊢ (s if p else t) = t"""
+    require(term.op == "if" and not term.loose, "not a choice")
+    condition, then, otherwise = term.args
+    require(theorem.statement in (condition, node("not", condition)), "not its condition")
+    return derive(equal(term, then if theorem.statement is condition else otherwise), [theorem])
+
+
 def unfold_member(value: Term, domain: Term) -> Theorem:
     """⊢ (x in D) = what that means"""
     require(value.kind in SCALAR and not value.loose and not domain.loose, "not a closed number")
@@ -108,7 +123,7 @@ def instantiate(theorem: Theorem, values: Mapping[Term, Term]) -> Theorem:
     require(all(name.op == "variable" for name in values), "not a variable")
     require(all(h.free.isdisjoint(values) for h in theorem.hypotheses), "a hypothesis mentions the variable")
     condition = conjunction(*[_sort_condition(value, sort_of(name)) for name, value in values.items()])
-    return derive(implication(condition, substitute(theorem.statement, values)), [theorem])
+    return derive(node("implies", condition, substitute(theorem.statement, values)), [theorem])
 
 
 def everywhere(theorem: Theorem) -> Theorem:

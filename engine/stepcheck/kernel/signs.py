@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from stepcheck.kernel.theorem import Theorem, derive, require
-from stepcheck.terms import SCALAR, WHOLE, ZERO, Kind, Term
+from stepcheck.terms import ONE, SCALAR, WHOLE, ZERO, Kind, Term, equal, minus, mul, node
 
 Evidence = Callable[[Term], Iterable[Theorem]]  # theorems that compare a term with 0
 Signs = frozenset[int]  # those of -1, 0 and 1 that are possible
@@ -24,6 +24,16 @@ def sign_claim(statement: Term) -> tuple[Term, Signs] | None:
     left, right = statement.args
     signs = _ALLOWED[statement.op]
     return (right, signs) if left is ZERO else (left, frozenset(-sign for sign in signs))
+
+
+def against_zero(statement: Term, scale: Term = ONE) -> Theorem:
+    """⊢ (s < t) = (0 < c (t - s)) for a number c > 0, and the same for <=; for =, c need only be other than 0."""
+    require(statement.op in _ALLOWED and not statement.loose, "not a closed comparison")
+    left, right = statement.args
+    require(left.kind in SCALAR and right.kind in SCALAR, "not numbers")
+    require(scale.op == "number" and (scale.data != 0 if statement.op == "eq" else scale.data > 0), "not a scale")
+    difference = minus(right, left)
+    return derive(equal(statement, node(statement.op, ZERO, difference if scale is ONE else mul(scale, difference))))
 
 
 def by_signs(statement: Term, evidence: Evidence) -> Theorem | None:

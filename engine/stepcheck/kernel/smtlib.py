@@ -8,6 +8,7 @@ from stepcheck.kernel.domains import membership
 from stepcheck.terms import (
     ANYTHING,
     INTEGERS,
+    MINUS_ONE,
     OVER_OUTCOMES,
     SCALAR,
     WHOLE,
@@ -15,6 +16,7 @@ from stepcheck.terms import (
     Term,
     conjunction,
     implication,
+    mul,
     opened,
     sort_of,
 )
@@ -58,7 +60,9 @@ class Problem:
             spelled = membership(*args)
             if spelled is not term:
                 return self.text(spelled)
-            return f"(is_int {self.text(args[0])})" if args[1] is INTEGERS and self.functions else None
+            if args[1] is INTEGERS and self.functions:
+                return f"(= {self.text(args[0])} (to_real {self._floor(args[0])}))"
+            return None
         if op in ("all", "any"):
             return self._quantifier(term)
         if op == "if" and _is_plain(term):
@@ -85,10 +89,16 @@ class Problem:
                     text = f"(let ((a {text}) (b {self._as(sort, arg)})) (ite ({'<' if op == 'min' else '>'} a b) a b))"
                 return text
             case "floor" if self.functions:
-                return f"(to_int {self._as('Real', args[0])})"
+                return self._floor(args[0])
             case "ceil" if self.functions:
-                return f"(- (to_int (- {self._as('Real', args[0])})))"
+                return f"(- {self._floor(mul(MINUS_ONE, args[0]))})"
         return None
+
+    def _floor(self, term: Term) -> str:
+        text = self._as("Real", term)
+        if self._is_bound(term):
+            return f"(to_int {text})"
+        return self._defined(("floor", term), f"(and (<= (to_real @) {text}) (< {text} (to_real (+ @ 1))))", "Int")
 
     def _power(self, term: Term, sort: str) -> str | None:
         base, exponent = term.args[0], term.args[1].data
@@ -109,10 +119,10 @@ class Problem:
             text = self._defined(("inverse", base), f"(ite (= {text} 0) (= @ 0) (= (* @ {text}) 1))")
         return f"(let ((a {text})) (* {_numeral(1, 1, sort)}{' a' * abs(top)}))" if top else _numeral(1, 1, sort)
 
-    def _defined(self, key: Hashable, constraint: str) -> str:
-        """A real constant that meets `constraint`, in which it is written @."""
+    def _defined(self, key: Hashable, constraint: str, sort: str = "Real") -> str:
+        """A constant that meets `constraint`, in which it is written @."""
         if key not in self._symbols:
-            name = self._declare(key, [], "Real")
+            name = self._declare(key, [], sort)
             self.declarations.append(f"(assert {constraint.replace('@', name)})")
         return self._symbols[key]
 

@@ -93,7 +93,7 @@ def _new(op: str, args: tuple[Term, ...], data: Any) -> Term:
         if op in BINDERS:
             loose = max(args[0].loose, args[1].loose - 1)
         elif op in OVER_OUTCOMES:
-            random = kind is not Kind.BOOL and args[-1].op == "given"
+            random = kind is not Kind.BOOL and op != "mean" and args[-1].kind is not Kind.BOOL  # given a random value
         elif op == "abbreviation":
             random = args[0].random
     term.kind, term.random, term.free, term.loose, term.size = kind, random, free, loose, size

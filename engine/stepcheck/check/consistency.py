@@ -1,0 +1,41 @@
+"""Hypotheses that contradict each other are an error, not a proof of everything."""
+
+from __future__ import annotations
+
+from stepcheck import refute
+from stepcheck.check.scope import Scope
+from stepcheck.kernel import Theorem, TooLargeError, meaning
+from stepcheck.script.model import Problem
+from stepcheck.search import OutOfWork, contradiction
+from stepcheck.terms import TRUE, Term
+
+_WORK = 3_000
+
+
+def contradicting(scope: Scope, proved: Term | None) -> Problem | None:
+    """Look for a contradiction, unless values are known that satisfy the hypotheses.
+
+    What has just been `proved` from them often points to it, as when a probability comes out above 1.
+    """
+    ctx = scope.context
+    written = [each.fact.statement for each in scope.hypotheses]
+    if not written or ctx.remember("satisfiable", lambda: refute.satisfiable(written)):
+        return None
+    found = ctx.remember("contradiction", lambda: _look(scope, TRUE))
+    if found is None and proved and proved.op != "propto":
+        found = _look(scope, meaning(proved))
+    if found is None:
+        return None
+    spans = {each.span.line: each.span for each in scope.hypotheses if each.core in found.hypotheses}
+    lines = sorted(spans)
+    others = " and ".join(map(str, lines[:-1]))
+    message = f"this contradicts line{'s' * (len(lines) > 2)} {others}" if others else "this can never hold"
+    return Problem(spans[lines[-1]], message, "no values satisfy these hypotheses, so nothing is checked under them")
+
+
+def _look(scope: Scope, about: Term) -> Theorem | None:
+    scope.empty.engine.budget.refill(_WORK)
+    try:
+        return contradiction(scope.context, about)
+    except (OutOfWork, TooLargeError):
+        return None

@@ -1,0 +1,125 @@
+"""What is in force at a place in a script: hypotheses, and the steps and results proved so far."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from stepcheck.check.results import Fact
+from stepcheck.kernel import Ground, Theorem, assertion, assume, discharge, generalize, modus_ponens, postulate
+from stepcheck.script.model import Span
+from stepcheck.search import Context, Law, instances_at, laws_of
+from stepcheck.terms import ANYTHING, TRUE, Term, node
+
+
+@dataclass(frozen=True, eq=False)
+class Hypothesis:
+    fact: Fact  # as the author wrote it
+    core: Term
+    span: Span
+
+
+@dataclass(frozen=True, eq=False)
+class Lemma:
+    """Something proved, admitted or taken as an axiom, which later steps may use.
+
+    They assume its statement and then cut that out with `theorem`, which shows who used it directly.
+    """
+
+    fact: Fact
+    theorem: Theorem
+    variables: tuple[Term, ...] = ()  # what the statement's outermost quantifiers were made from
+    general: Lemma | None = None  # the same for all values of the script's variables, for those who cite it
+    on_request: bool = False  # whether `general` is only for those who give values with `:=`
+
+    @cached_property
+    def assumed(self) -> Theorem:
+        return assume(self.theorem.statement)
+
+    @cached_property
+    def laws(self) -> tuple[Law, ...]:
+        return tuple(laws_of(self.assumed, self.variables))
+
+    @cached_property
+    def as_stated(self) -> tuple[Theorem, ...]:
+        """At the very variables that it was proved for."""
+        return tuple(instances_at(self.laws, {}))
+
+    def closed_over(self, hypotheses: Iterable[Term], variables: Sequence[Term]) -> Lemma:
+        """For use beyond the scope of these hypotheses and variables."""
+        theorem, bound = closure(self.theorem, hypotheses, variables)
+        return replace(self, theorem=theorem, variables=(*bound, *self.variables))
+
+
+def closure(theorem: Theorem, hypotheses: Iterable[Term], variables: Sequence[Term]) -> tuple[Theorem, list[Term]]:
+    """The theorem under those of the hypotheses that it uses, for all values of those of the variables that it has."""
+    leaving = {*hypotheses, *[each for each in theorem.hypotheses if not each.free.isdisjoint(variables)]}
+    for hypothesis in sorted(theorem.hypotheses & leaving, key=lambda each: (-each.size, each)):
+        theorem = discharge(hypothesis, theorem)
+    bound = [each for each in variables if each in theorem.statement.free]
+    for each in reversed(bound):
+        theorem = generalize(each, ANYTHING, theorem)
+    return theorem, bound
+
+
+@dataclass(frozen=True)
+class Lemmas:
+    """A list that scopes share, newest first."""
+
+    newest: Lemma
+    older: Lemmas | None
+
+
+@dataclass(frozen=True)
+class Scope:
+    empty: Context
+    hypotheses: tuple[Hypothesis, ...] = ()
+    variables: tuple[Term, ...] = ()
+    steps: Lemmas | None = None
+    results: tuple[Lemma, ...] = ()  # theorems, lemmas, axioms, admitted and labelled steps
+    granted: tuple[Term, ...] = ()  # the user's axioms and admitted steps, which a counterexample must respect
+    hypothetical: bool = False  # inside a case or an induction, where hypotheses may rightly contradict each other
+
+    @property
+    def context(self) -> Context:
+        """Only the hypotheses."""
+        key = ("hypotheses", self.hypotheses)
+        return self.empty.remember(key, lambda: self.empty.knowing(assume(each.core) for each in self.hypotheses))
+
+    @property
+    def written(self) -> list[Term]:
+        """What a counterexample must satisfy."""
+        return [*[each.fact.statement for each in self.hypotheses], *self.granted]
+
+    def assuming(self, *hypotheses: Hypothesis) -> Scope:
+        return replace(self, hypotheses=(*self.hypotheses, *[each for each in hypotheses if each.core is not TRUE]))
+
+    def with_step(self, lemma: Lemma) -> Scope:
+        return replace(self, steps=Lemmas(lemma, self.steps))
+
+    def with_result(self, lemma: Lemma) -> Scope:
+        return replace(self, results=(*self.results, lemma))
+
+    def recent(self, since: Scope | None = None) -> Iterator[Lemma]:
+        """The steps, newest first; only those that came after `since`, if that is given."""
+        link = self.steps
+        while link and not (since and link is since.steps):
+            yield link.newest
+            link = link.older
+
+    def beyond(self, outer: Scope) -> tuple[list[Term], tuple[Term, ...]]:
+        """The hypotheses and variables that this scope adds to `outer`."""
+        added = [each.core for each in self.hypotheses[len(outer.hypotheses) :]]
+        return added, self.variables[len(outer.variables) :]
+
+
+def granted(statement: Term, scope: Scope, ground: Ground) -> Theorem:
+    """The statement without proof, but only under the scope's hypotheses."""
+    conditional = assertion(statement)
+    for hypothesis in reversed(scope.hypotheses):
+        conditional = node("implies", hypothesis.core, conditional)
+    theorem = postulate(conditional, ground)
+    for hypothesis in scope.hypotheses:
+        theorem = modus_ponens(theorem, assume(hypothesis.core))
+    return theorem

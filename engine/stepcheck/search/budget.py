@@ -1,0 +1,41 @@
+"""Budgets count work, so that no verdict depends on the machine or its load."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TypeVar
+
+_Result = TypeVar("_Result")
+
+
+class OutOfWork(Exception):
+    """The budget, or the share of it in force, is spent."""
+
+
+class Budget:
+    """One unit is about one application of a kernel rule to a small term."""
+
+    def __init__(self, units: int = 0) -> None:
+        self.left = units
+        self.was_short = False  # whether some attempt was cut off
+        self._reserved = 0
+
+    def refill(self, units: int) -> None:
+        self.left, self.was_short, self._reserved = units, False, 0
+
+    def spend(self, units: int) -> None:
+        self.left -= units
+        if self.left < self._reserved:
+            raise OutOfWork
+
+    def within(self, share: float, work: Callable[..., _Result], *args: object) -> _Result | None:
+        """Do `work` on that share of what is left; None if it needs more."""
+        reserved = self._reserved
+        self._reserved = self.left - int(max(self.left - reserved, 0) * share)
+        try:
+            return work(*args)
+        except OutOfWork:
+            self.was_short = True
+            return None
+        finally:
+            self._reserved = reserved

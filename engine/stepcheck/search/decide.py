@@ -1,0 +1,101 @@
+"""Quick proofs, cheapest first: by form, by signs, by normal form, by laws, and then by the solver."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from stepcheck.kernel import (
+    Theorem,
+    conjoin,
+    discharge,
+    everywhere,
+    generalize,
+    reflexivity,
+    unfold_member,
+)
+from stepcheck.search.context import Context
+from stepcheck.search.instances import completed, local_laws, normal_conclusion
+from stepcheck.search.laws import Law
+from stepcheck.search.matching import matches
+from stepcheck.search.premises import premises
+from stepcheck.search.registry import PROVERS, attempt, needed
+from stepcheck.search.rewriting import back, restated
+from stepcheck.search.signs import by_factors, by_known_signs
+from stepcheck.terms import Term
+
+Prove = Callable[[Context, Term], Theorem | None]
+_FOR_THE_SOLVER = frozenset({"eq", "lt", "le", "not", "or", "member", "variable", "apply", "false", "any", "if"})
+
+
+def decide(ctx: Context, goal: Term) -> Theorem | None:
+    if goal.op == "eq" and goal.args[0] is goal.args[1]:
+        return reflexivity(goal.args[0])
+    if is_compound(goal):
+        return by_parts(ctx, goal, Context.prove)
+    if proof := by_known_signs(ctx, goal) or _by_provers(ctx, goal):
+        return proof
+    step = ctx.simplify(goal)
+    normal = step.right
+    if normal is not goal and (proof := ctx.known(normal) or by_known_signs(ctx, normal) or _by_provers(ctx, normal)):
+        return back(step, proof)
+    if proof := by_factors(ctx, normal, probe=False):
+        return back(step, proof)
+    if goal.op not in _FOR_THE_SOLVER and (proof := by_laws(ctx, goal, 0)):
+        return proof
+    if normal.op in _FOR_THE_SOLVER or is_compound(normal):
+        proof = attempt(ctx.obvious, normal, *premises(ctx, [goal, normal]))
+    return back(step, proof or by_factors(ctx, normal, probe=True))
+
+
+def is_compound(goal: Term) -> bool:
+    return goal.op in ("and", "implies", "all", "always") or (goal.op == "member" and _spelled(goal).right is not goal)
+
+
+def by_parts(ctx: Context, goal: Term, prove: Prove) -> Theorem | None:
+    """Prove a compound goal from its parts."""
+    match goal.op:
+        case "and":
+            return attempt(lambda: conjoin(*[needed(prove(ctx, part)) for part in goal.args]))
+        case "implies":
+            proof = prove(ctx.assuming(goal.args[0]), goal.args[1])
+            return proof and _stated(ctx, goal, discharge(goal.args[0], proof))
+        case "all":
+            inner, bound, body = ctx.enter(goal)
+            proof = prove(inner, body)
+            return proof and generalize(bound, goal.args[0], proof)
+        case "always":
+            proof = prove(ctx.fixed, goal.args[0])
+            return proof and everywhere(proof)
+    return back(_spelled(goal), prove(ctx, _spelled(goal).right))
+
+
+def _stated(ctx: Context, goal: Term, proof: Theorem) -> Theorem:
+    return proof if proof.statement is goal else ctx.obvious(goal, proof)
+
+
+def _spelled(member: Term) -> Theorem:
+    return unfold_member(*member.args)
+
+
+def _by_provers(ctx: Context, goal: Term) -> Theorem | None:
+    return next((proof for rule in PROVERS.get(goal.op, ()) if (proof := attempt(rule, ctx, goal))), None)
+
+
+def by_laws(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """By a hypothesis, or a `backward` law, whose conclusion is the goal as it stands or in normal form."""
+    forms = dict.fromkeys([goal, ctx.normal(goal)])
+    candidates: list[tuple[Law, Term]] = [
+        (law, pattern)
+        for layer, law in local_laws(ctx)
+        if law.conclusion.op == goal.op
+        for pattern in dict.fromkeys([law.conclusion, normal_conclusion(layer, law)])
+    ]
+    candidates += [(law, law.conclusion) for law in ctx.engine.rulebook.with_role("backward", goal.op)]
+    for law, pattern in candidates:
+        for form in forms:
+            for found in matches(pattern, form, law.free):
+                for values in completed(ctx, law, found):
+                    proof = attempt(ctx.apply, law, values, depth=depth)
+                    if proof and (proof := attempt(restated, ctx, proof, goal)):
+                        return proof
+    return None

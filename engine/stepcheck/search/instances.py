@@ -1,0 +1,93 @@
+"""Finding the instances of laws that speak of given atoms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from stepcheck.kernel import assume
+from stepcheck.search.context import Context
+from stepcheck.search.laws import Law, Trigger, triggers_in
+from stepcheck.search.matching import Values, matches
+from stepcheck.search.polynomials import atoms
+from stepcheck.terms import Term
+
+Instance = tuple[Law, Values]
+MOST_INSTANCES = 12  # of one law at one atom
+
+
+def local_laws(ctx: Context) -> Iterator[tuple[Context, Law]]:
+    """The laws that the facts in scope give, each with the layer that it belongs to."""
+    return ((layer, law) for layer in ctx.layers for law in layer.own_laws)
+
+
+def normal_conclusion(layer: Context, law: Law) -> Term:
+    def compute() -> Term:
+        inner = layer.knowing(map(assume, law.conditions))
+        return inner.normal(law.conclusion)
+
+    return layer.remember(("conclusion", law), compute, law.conclusion)
+
+
+def local_triggers(layer: Context, law: Law) -> list[Trigger]:
+    """A hypothesis is looked for both as it was written and in normal form."""
+    return list(dict.fromkeys([*law.triggers, *triggers_in(normal_conclusion(layer, law), law.free)]))
+
+
+def local_instances(ctx: Context, atom: Term, others: Sequence[Term] = ()) -> Iterator[Instance]:
+    for layer, law in local_laws(ctx):
+        if law.unknowns and _may_concern(law, atom):
+            yield from triggered(ctx, law, local_triggers(layer, law), atom, others)
+
+
+def _may_concern(law: Law, atom: Term) -> bool:
+    named = law.conclusion.free - law.free
+    return not named or not named.isdisjoint(atom.free) or any(law.unknowns.values())
+
+
+def library_instances(ctx: Context, tag: str, atom: Term, others: Sequence[Term] = ()) -> Iterator[Instance]:
+    for law in ctx.engine.rulebook.with_role(tag, atom.op):
+        if law.unknowns:
+            yield from triggered(ctx, law, law.triggers, atom, others)
+        elif atom in atoms(law.conclusion):
+            yield law, {}
+
+
+def triggered(
+    ctx: Context, law: Law, triggers: Iterable[Trigger], atom: Term, others: Sequence[Term]
+) -> Iterator[Instance]:
+    """Instances in which `atom` is the first pattern of a trigger, and some of `others` are the rest."""
+
+    def extend(patterns: Trigger, values: Values, used: tuple[Term, ...]) -> Iterator[Values]:
+        if not patterns:
+            yield from completed(ctx, law, values)
+            return
+        for candidate in others if used else (atom,):
+            if candidate.op == patterns[0].op and candidate not in used:
+                for found in matches(patterns[0], candidate, law.free, values):
+                    yield from extend(patterns[1:], found, (*used, candidate))
+
+    distinct = {
+        tuple(values[unknown] for unknown in law.unknowns): values
+        for trigger in triggers
+        for values in islice(extend(trigger, {}, ()), MOST_INSTANCES)
+    }
+    return ((law, values) for values in distinct.values())
+
+
+def completed(ctx: Context, law: Law, values: Values) -> Iterator[Values]:
+    """Values for the unknowns that matching left open: from the facts that fit a condition, or the law's own."""
+    missing = law.free - values.keys()
+    if not missing:
+        yield values
+        return
+    if all(law.unknowns[unknown] for unknown in missing):
+        yield {unknown: values.get(unknown) or original or unknown for unknown, original in law.unknowns.items()}
+    for condition in law.conditions:
+        if not condition.free.isdisjoint(missing) and condition.op not in ("lt", "le", "member"):
+            for fact in ctx.facts:
+                if fact.statement.op == condition.op:
+                    for found in matches(condition, fact.statement, law.free, values):
+                        if len(found) > len(values):
+                            yield from completed(ctx, law, found)
+            return

@@ -1,0 +1,133 @@
+"""Views of terms as polynomials. These only guide the search, and prove nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import lru_cache
+
+from stepcheck.kernel import assume, expand
+from stepcheck.terms import ONE, SCALAR, ZERO, Kind, Term, add, mul, number, parts, power
+
+Predicate = Callable[[Term], bool]
+_LOGIC = frozenset({"true", "false", "not", "and", "or", "implies", "eq", "lt", "le"})
+
+
+def monomials(term: Term) -> list[Term]:
+    return [] if term is ZERO else parts(term, "add")
+
+
+def factors(term: Term) -> list[Term]:
+    return [] if term is ONE else parts(term, "mul")
+
+
+def coefficient(monomial: Term) -> Fraction:
+    first = monomial.args[0] if monomial.op == "mul" else monomial
+    return first.data if first.op == "number" else Fraction(1)
+
+
+def constant_term(polynomial: Term) -> Fraction:
+    return sum((each.data for each in monomials(polynomial) if each.op == "number"), Fraction())
+
+
+def negated(polynomial: Term) -> Term:
+    """A normal form's negative, in normal form."""
+
+    def flipped(monomial: Term) -> Term:
+        scale, rest = -coefficient(monomial), [each for each in factors(monomial) if each.op != "number"]
+        return mul(*rest) if scale == 1 else mul(number(scale), *rest)
+
+    return add(*map(flipped, monomials(polynomial)))
+
+
+def without_constant(polynomial: Term) -> Term:
+    return add(*[each for each in monomials(polynomial) if each.op != "number"])
+
+
+def as_power(factor: Term) -> tuple[Term, Term]:
+    """The base and the exponent, where that is a number."""
+    return (factor.args[0], factor.args[1]) if is_literal_power(factor) else (factor, ONE)
+
+
+def is_literal_power(term: Term) -> bool:
+    return term.op == "pow" and term.args[1].op == "number"
+
+
+def is_arithmetic(term: Term) -> bool:
+    return term.op in ("add", "mul", "number") or is_literal_power(term)
+
+
+def split(monomial: Term, varies: Predicate) -> tuple[Term, Term]:
+    """The product of the factors that do not vary, and of those that do."""
+    each = factors(monomial)
+    return mul(*[f for f in each if not varies(f)]), mul(*[f for f in each if varies(f)])
+
+
+def grouped(polynomial: Term, varies: Predicate) -> list[tuple[Term, Term]]:
+    """The polynomial as a sum of (coefficient, varying part), with each varying part once."""
+    groups: dict[Term, list[Term]] = {}
+    for monomial in monomials(polynomial):
+        fixed, varying = split(monomial, varies)
+        groups.setdefault(varying, []).append(fixed)
+    return [(add(*fixed), varying) for varying, fixed in groups.items()]
+
+
+def linear_in(polynomial: Term, atom: Term) -> tuple[Term, Term] | None:
+    """(a, b) such that the polynomial is a * atom + b, where neither holds the atom."""
+    groups = {varying: fixed for fixed, varying in grouped(polynomial, lambda factor: occurs(atom, factor))}
+    return (groups[atom], groups.get(ONE, ZERO)) if atom in groups and groups.keys() <= {atom, ONE} else None
+
+
+def occurs(part: Term, term: Term) -> bool:
+    if part.op == "variable":
+        return part in term.free
+    return part is term or (part.size < term.size and part.free <= term.free and part in term.subterms())
+
+
+@lru_cache(maxsize=1 << 14)
+def tidy(term: Term) -> Term:
+    """Multiplied out, as if every denominator and root were in order."""
+    return expand(term, assume).right if is_arithmetic(term) and term.op != "number" else term
+
+
+def collected(monomial: Term) -> dict[Term, Term]:
+    """Each base with its whole exponent, which undoes the way that normal forms split powers."""
+    exponents: dict[Term, Term] = {}
+
+    def visit(term: Term, exponent: Term) -> None:
+        for each in factors(term):
+            if each.op == "pow":
+                visit(each.args[0], each.args[1] if exponent is ONE else mul(each.args[1], exponent))
+            else:
+                exponents[each] = add(exponents[each], exponent) if each in exponents else exponent
+
+    visit(monomial, ONE)
+    return {base: total for base, exponent in exponents.items() if (total := tidy(exponent)) is not ZERO}
+
+
+def product_of(powers: dict[Term, Term]) -> Term:
+    return mul(*[power(base, exponent) for base, exponent in powers.items()])
+
+
+def top_atoms(term: Term) -> list[Term]:
+    """The largest parts that are neither arithmetic nor logic."""
+
+    def visit(part: Term) -> Iterator[Term]:
+        if is_arithmetic(part) or part.op in _LOGIC:
+            for arg in part.args:
+                yield from visit(arg)
+        else:
+            yield part
+
+    return list(dict.fromkeys(visit(term)))
+
+
+@lru_cache(maxsize=1 << 14)
+def atoms(term: Term) -> tuple[Term, ...]:
+    """Every closed part, at any depth, that is neither arithmetic nor logic."""
+    return tuple(
+        part
+        for part in term.subterms()
+        if not (part.loose or is_arithmetic(part) or part.op in _LOGIC or part.op == "lambda")
+        and (part.kind in SCALAR or part.kind in (Kind.BOOL, Kind.MATRIX))
+    )

@@ -1,0 +1,106 @@
+"""Gathering evidence for the kernel's rule of signs."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from stepcheck.kernel import Theorem, by_signs, factor, reflexivity, sign_claim
+from stepcheck.search.context import Context
+from stepcheck.search.polynomials import as_power, constant_term, factors, is_arithmetic, negated, without_constant
+from stepcheck.search.premises import MOST_NESTING, bounds, nested
+from stepcheck.search.registry import attempt, gather, needed
+from stepcheck.search.rewriting import back, by_algebra, is_comparison, normalized, replaced
+from stepcheck.terms import MINUS_ONE, ZERO, Term, add, at_most, less, mul, node, nonzero, number
+
+
+def by_known_signs(ctx: Context, goal: Term) -> Theorem | None:
+    return by_signs(goal, lambda term: _evidence(ctx, term))
+
+
+def by_factors(ctx: Context, goal: Term, probe: bool) -> Theorem | None:
+    """By the signs of the factors; with `probe`, each of those is a side condition of its own."""
+    claim = sign_claim(goal)
+    if claim is None or claim[0].op not in (("add", "mul") if probe else ("add",)):
+        return None
+    factored = ctx.remember(("factored", claim[0]), lambda: factor(claim[0], ctx.prove), reflexivity(claim[0]))
+    bases = [as_power(each)[0] for each in factors(factored.right) if each.op != "number"]
+    if len(bases) < 2 and all(each in bases or each.op == "number" for each in factors(factored.right)):
+        return None
+
+    def evidence(term: Term) -> Iterator[Theorem]:
+        yield from _evidence(ctx, term)
+        if probe and term in bases:
+            for question in (
+                less(ZERO, term),
+                less(term, ZERO),
+                at_most(ZERO, term),
+                at_most(term, ZERO),
+                nonzero(term),
+            ):
+                if proof := ctx.prove(question):
+                    yield proof
+                    return
+
+    step = replaced(ctx, goal, factored)
+    return back(step, by_signs(step.right, evidence))
+
+
+def _evidence(ctx: Context, term: Term) -> Iterator[Theorem]:
+    for layer in ctx.layers:
+        yield from _sign_table(layer).get(term, ())
+    if not is_arithmetic(term) and ctx.engine.nesting < MOST_NESTING:
+        yield from ctx.remember(("signs", term), lambda: _signs_by_laws(ctx, term), ())
+
+
+def _signs_by_laws(ctx: Context, atom: Term) -> list[Theorem]:
+    with nested(ctx):
+        found = [attempt(ctx.apply, law, values) for law, values in bounds(ctx, atom) if sign_claim(law.conclusion)]
+    return [theorem for theorem in found if theorem]
+
+
+def _sign_table(layer: Context) -> dict[Term, list[Theorem]]:
+    """The layer's comparisons by the term that they compare with 0, as written and in normal form.
+
+    While it is being filled, those that came earlier are already there to put later ones in normal form.
+    """
+    table: dict[Term, list[Theorem]] = defaultdict(list)
+
+    def enter(theorem: Theorem) -> None:
+        if claim := sign_claim(theorem.statement):
+            table[claim[0]].append(theorem)
+
+    def fill() -> dict[Term, list[Theorem]]:
+        facts = [fact for fact in layer.own_facts.values() if is_comparison(_unnegated(fact.statement))]
+        for fact in facts:
+            enter(fact)
+        with nested(layer):
+            for fact in sorted(facts, key=lambda fact: fact.statement.size):
+                normal = normalized(layer, fact)
+                enter(normal)
+                for consequence in gather(_consequences, layer, normal):
+                    enter(consequence)
+        return table
+
+    return layer.remember("sign table", fill, table)
+
+
+def _consequences(ctx: Context, fact: Theorem) -> Iterator[Theorem]:
+    """From 0 <= p - 1, that 1 - p <= 0 and that 0 < p."""
+    if fact.statement.op not in ("lt", "le"):
+        return
+    term = fact.right
+
+    def from_form(goal: Term, subject: Term, form: Term) -> Theorem:
+        step = replaced(ctx, goal, by_algebra(ctx, subject, form))
+        return needed(back(step, by_signs(step.right, lambda _: [fact])))
+
+    if term.op == "add" or term.op == "mul":
+        yield from_form(node(fact.statement.op, negated(term), ZERO), negated(term), mul(MINUS_ONE, term))
+    if (shift := constant_term(term)) < 0:
+        rest = without_constant(term)
+        yield from_form(less(ZERO, rest), rest, add(term, number(-shift)))
+
+
+def _unnegated(statement: Term) -> Term:
+    return statement.args[0] if statement.op == "not" else statement

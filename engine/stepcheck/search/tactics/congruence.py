@@ -1,0 +1,77 @@
+"""Showing two terms equal part by part."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations, islice, product
+
+from stepcheck.kernel import Theorem, body_congruence, congruence, domain_congruence, transitivity
+from stepcheck.search.context import Context
+from stepcheck.search.polynomials import top_atoms
+from stepcheck.search.registry import attempt, needed, tactic
+from stepcheck.search.rewriting import back, by_algebra, chain, in_argument, is_comparison, replaced
+from stepcheck.search.theories.sums import same_set
+from stepcheck.terms import BINDERS, OVER_OUTCOMES, Kind, Term, add, equal, instance, mul, parts
+
+MOST_PAIRS = 8
+
+
+def by_arguments(ctx: Context, first: Term, second: Term, depth: int) -> Theorem | None:
+    """⊢ first = second, where they have one operator and equal parts."""
+    if (first.op, first.data, len(first.args)) != (second.op, second.data, len(second.args)) or not first.args:
+        return None
+    ctx = ctx.fixed if first.op in OVER_OUTCOMES else ctx
+    if first.op in BINDERS:
+        step = domain_congruence(first, _equal(ctx, first.args[0], second.args[0], depth))
+        inner, bound, body = ctx.enter(step.right)
+        return transitivity(
+            step, body_congruence(step.right, bound, _equal(inner, body, instance(second, bound), depth))
+        )
+    if first.op == "apply" and first.args[0] is not second.args[0]:
+        return None
+    return congruence(first, [_equal(ctx, a, b, depth) for a, b in zip(first.args, second.args, strict=True)])
+
+
+def _equal(ctx: Context, first: Term, second: Term, depth: int) -> Theorem:
+    if first.kind is Kind.SET and first is not second:
+        return ctx.prove(equal(first, second)) or same_set(ctx, first, second, depth)
+    return needed(ctx.search(equal(first, second), depth))
+
+
+@tactic(10)
+def strip_what_is_shared(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """An author who changes one part of a line copies the rest."""
+    if goal.op != "eq":
+        return None
+    left, right = goal.args
+    for op, join in (("add", add), ("mul", mul)):
+        if op in (left.op, right.op) and is_comparison(goal):
+            mine, theirs = Counter(parts(left, op)), Counter(parts(right, op))
+            if shared := mine & theirs:
+                a, b, rest = (join(*each.elements()) for each in (mine - shared, theirs - shared, shared))
+                inner = in_argument(join(a, rest), 0, needed(ctx.search(equal(a, b), depth + 1)))
+                return chain(by_algebra(ctx, left, inner.left), inner, by_algebra(ctx, inner.right, right))
+            return None
+    return by_arguments(ctx, left, right, depth + 1)
+
+
+@tactic(35)
+def identify_atoms(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """Find two atoms that are equal though their normal forms differ, as written or once normal."""
+    for step in (replaced(ctx, goal), ctx.simplify(goal)):
+        for first, second in islice(_likely_pairs(step.right), MOST_PAIRS):
+            if same := ctx.engine.budget.within(0.3, attempt, by_arguments, ctx, first, second, depth):
+                fewer = transitivity(step, replaced(ctx, step.right, same))
+                if fewer.right is not step.right and ctx.normal(fewer.right) is not ctx.normal(goal):
+                    return back(fewer, ctx.search(fewer.right, depth + 1))
+    return None
+
+
+def _likely_pairs(goal: Term) -> Iterator[tuple[Term, Term]]:
+    sides = [top_atoms(side) for side in goal.args] if goal.op in ("eq", "lt", "le") else [top_atoms(goal), []]
+    only = [[atom for atom in mine if atom not in theirs] for mine, theirs in (sides, sides[::-1])]
+    pairs = product(*only) if all(only) else combinations(only[0] or only[1], 2)
+    alike = [(a, b) for a, b in pairs if a.op == b.op and a.args and (a.op != "apply" or a.args[0] is b.args[0])]
+    for a, b in sorted(alike, key=lambda pair: len(pair[0].free ^ pair[1].free)):
+        yield (a, b) if a.size >= b.size else (b, a)

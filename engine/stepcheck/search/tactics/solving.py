@@ -1,0 +1,77 @@
+"""Tactics that hand the goal to a law or to the solver, with more effort than a side condition gets."""
+
+from __future__ import annotations
+
+from stepcheck.kernel import Solver, Theorem, by_solver
+from stepcheck.search.context import SOLVER_COST, Context
+from stepcheck.search.decide import by_laws
+from stepcheck.search.polynomials import monomials, negated, top_atoms
+from stepcheck.search.premises import premises
+from stepcheck.search.registry import attempt, needed, tactic
+from stepcheck.search.rewriting import back, is_comparison, normalized
+from stepcheck.terms import ZERO, Term, less, node
+
+
+@tactic(15)
+def by_a_law(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    return by_laws(ctx, goal, depth)
+
+
+@tactic(30)
+def by_arithmetic(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    return ctx.remember(("arithmetic", goal), lambda: _by_arithmetic(ctx, goal))
+
+
+def _by_arithmetic(ctx: Context, goal: Term) -> Theorem | None:
+    step = ctx.simplify(goal)
+    known = premises(ctx, [goal, step.right], thorough=True)
+    for solver in (Solver.QUICK, Solver.REAL, Solver.THOROUGH):
+        ctx.spend(SOLVER_COST[solver])
+        proof, decided = by_solver(step.right, known, solver)
+        if proof or (decided and solver is Solver.QUICK):
+            return back(step, proof)
+    return None
+
+
+@tactic(45)
+def by_quantifiers(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """First-order reasoning, where the goal or a fact about it has a quantifier."""
+    step = ctx.simplify(goal)
+    quantified = [fact for fact in ctx.facts if _has_quantifier(fact.statement) and fact.statement.op != "always"]
+    near = [fact for fact in quantified if not fact.statement.free.isdisjoint(goal.free)]
+    if not (_has_quantifier(step.right) or (near and (depth or any(fact.statement.op != "all" for fact in near)))):
+        return None
+
+    def compute() -> Theorem | None:
+        known = [*premises(ctx, [goal, step.right]), *[normalized(ctx, fact) for fact in quantified]]
+        return back(step, attempt(ctx.obvious, step.right, *known, solver=Solver.QUANTIFIED))
+
+    return ctx.remember(("quantifiers", goal), compute)
+
+
+def _has_quantifier(statement: Term) -> bool:
+    return any(atom.op in ("all", "any") for atom in top_atoms(statement))
+
+
+@tactic(55)
+def by_logarithms(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """Compare two positive products of powers by their logarithms."""
+    step = ctx.simplify(goal)
+    normal = step.right
+    if not is_comparison(normal) or not any(atom.op in ("pow", "prod") for atom in top_atoms(normal)):
+        return None
+    terms = monomials(normal.args[1])
+    sides = [goal.args] if is_comparison(goal) else []
+    if len(terms) == 2:
+        sides += [(negated(terms[0]), terms[1]), (negated(terms[1]), terms[0])]
+    for low, high in sides:
+        if ctx.prove(less(ZERO, low)) and ctx.prove(less(ZERO, high)):
+            logs = needed(ctx.search(node(normal.op, node("log", low), node("log", high)), depth))
+            order = ctx.obvious(
+                node(normal.op, low, high),
+                logs,
+                ctx.law("log_order", x=low, y=high),
+                ctx.law("log_order", x=high, y=low),
+            )
+            return back(step, ctx.obvious(normal, normalized(ctx, order)))
+    return None

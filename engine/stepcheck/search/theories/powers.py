@@ -1,0 +1,140 @@
+"""Powers, logarithms and absolute values. In normal form a base is irreducible and an exponent is one monomial."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from stepcheck.kernel import Theorem, symmetry, transitivity
+from stepcheck.search.context import Context
+from stepcheck.search.polynomials import coefficient, factors, monomials, tidy
+from stepcheck.search.registry import Move, attempt, mover, simplifier, splitter
+from stepcheck.search.rewriting import by_algebra, in_argument
+from stepcheck.search.theories.factoring import (
+    absolute_of_product,
+    distribute,
+    is_negated_atom,
+    nonnegative_factors,
+    oriented,
+)
+from stepcheck.terms import (
+    EULER,
+    INTEGERS,
+    MINUS_ONE,
+    ZERO,
+    Term,
+    add,
+    at_most,
+    equal,
+    less,
+    minus,
+    mul,
+    node,
+    number,
+    power,
+)
+
+
+@simplifier("pow")
+def _base(ctx: Context, term: Term) -> Theorem | None:
+    base, exponent = term.args
+    literal = exponent.op == "number"
+    if (literal and exponent.data.denominator == 1) or (literal and base.op == "pow" and base.args[1].op != "number"):
+        return None
+    whole = not literal and ctx.prove(node("member", exponent, INTEGERS))
+    factored = (oriented if whole else nonnegative_factors)(ctx, base)
+    if is_negated_atom(factored.right) and not ctx.prove(at_most(ZERO, base)):
+        return ctx.law("mul_pow", x=MINUS_ONE, y=base.args[1], a=exponent)
+    product = factored.right
+
+    def of_power(inner: Term, times: Term) -> Theorem:
+        return ctx.law("pow_pow", x=inner, a=times, b=exponent)
+
+    spread = distribute(
+        ctx,
+        product,
+        lambda part: node("pow", part, exponent),
+        lambda a, b: ctx.law("mul_pow", x=a, y=b, a=exponent),
+        of_power,
+    )
+    return transitivity(in_argument(term, 0, factored), spread)
+
+
+@simplifier("pow")
+def _exponent(ctx: Context, term: Term) -> Theorem | None:
+    base, exponent = term.args
+    pieces = monomials(exponent)
+    if len(pieces) > 1:
+        for piece in reversed(pieces):
+            rest = add(*[each for each in pieces if each is not piece])
+            if found := attempt(_split, ctx, term, rest, piece):
+                return found
+    elif exponent.op != "number" and (scale := coefficient(exponent)) != 1:
+        unit = mul(*factors(exponent)[1:])
+        law = ctx.law("pow_pow", x=base, a=unit, b=number(scale))
+        return transitivity(in_argument(term, 1, by_algebra(ctx, exponent, law.right.args[1])), symmetry(law))
+    return None
+
+
+def _split(ctx: Context, term: Term, first: Term, second: Term) -> Theorem:
+    law = ctx.law("pow_add", x=term.args[0], a=first, b=second)
+    return transitivity(in_argument(term, 1, by_algebra(ctx, term.args[1], add(first, second))), law)
+
+
+@simplifier("pow")
+def _logarithm_in_exponent(ctx: Context, term: Term) -> Theorem | None:
+    """b^(a log x) is x^(a log b): e^(log x) is x, and of the two forms the one with the first base is normal."""
+    base, exponent = term.args
+    for each in factors(exponent):
+        if each.op == "log" and (base is EULER or each.args[0] < base):
+            rest = mul(*[other for other in factors(exponent) if other is not each])
+            law = ctx.law("pow_log", x=base, y=each.args[0], a=rest)
+            return transitivity(in_argument(term, 1, by_algebra(ctx, exponent, law.left.args[1])), law)
+        if each is power(node("log", base), MINUS_ONE):
+            return ctx.law("pow_as_exp", x=base, a=exponent)
+    return None
+
+
+@mover("pow")
+def _towards_lower_power(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
+    """Where the base may be 0, exponents do not split freely: x^n becomes x^(n - 1) * x if x^(n - 1) is about."""
+    base, exponent = atom.args
+    for other in others:
+        if other.op == "pow" and other.args[0] is base and other is not atom and other.args[1].op == "add":
+            rest = tidy(minus(exponent, other.args[1]))
+            yield ("lower", other), attempt(_split, ctx, atom, other.args[1], rest)
+
+
+@splitter("pow")
+def _zero_base(ctx: Context, atom: Term) -> Iterator[Term]:
+    base, exponent = atom.args
+    if base is ZERO:
+        yield equal(exponent, ZERO)
+    elif exponent.op == "add":
+        yield equal(base, ZERO)
+
+
+@simplifier("log")
+def _logarithm(ctx: Context, term: Term) -> Theorem | None:
+    if not ctx.prove(less(ZERO, term.args[0])):
+        return None
+    factored = nonnegative_factors(ctx, term.args[0])
+    spread = distribute(
+        ctx,
+        factored.right,
+        lambda part: node("log", part),
+        lambda a, b: ctx.law("log_mul", x=a, y=b),
+        lambda a, b: ctx.law("log_pow", x=a, a=b),
+    )
+    return transitivity(in_argument(term, 0, factored), spread)
+
+
+@simplifier("abs")
+def _absolute(ctx: Context, term: Term) -> Theorem | None:
+    inner = term.args[0]
+    for sign, value in ((at_most(ZERO, inner), inner), (at_most(inner, ZERO), mul(MINUS_ONE, inner))):
+        if proof := ctx.prove(sign):
+            return ctx.obvious(equal(term, value), proof)
+    if is_negated_atom(inner):
+        return ctx.obvious(equal(term, node("abs", inner.args[1])))
+    factored = oriented(ctx, inner)
+    return transitivity(in_argument(term, 0, factored), absolute_of_product(ctx, factored.right))

@@ -1,0 +1,183 @@
+"""Finite sums and products: filters, single indices and short ranges."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from stepcheck.kernel import (
+    Theorem,
+    body_congruence,
+    congruence,
+    domain_congruence,
+    reflexivity,
+    transitivity,
+)
+from stepcheck.search.context import Context
+from stepcheck.search.polynomials import factors, linear_in, tidy, top_atoms
+from stepcheck.search.registry import attempt, needed, simplifier, splitter
+from stepcheck.search.rewriting import by_algebra, chain, in_argument, with_body
+from stepcheck.search.theories.factoring import is_negated_atom, oriented
+from stepcheck.search.theories.linear import Linear
+from stepcheck.terms import (
+    MINUS_ONE,
+    ONE,
+    SCALAR,
+    ZERO,
+    Kind,
+    Term,
+    add,
+    bind,
+    conjunction,
+    equal,
+    function,
+    instance,
+    less,
+    minus,
+    mul,
+    node,
+    over,
+    parts,
+    variable,
+)
+
+LONGEST_UNROLLED = 50
+
+
+def body_function(ctx: Context, binder: Term) -> Term:
+    _, bound, body = ctx.enter(binder)
+    return function(bound, body)
+
+
+def same_set(ctx: Context, first: Term, second: Term, depth: int = 0) -> Theorem:
+    """⊢ first = second, because they have the same members."""
+
+    def included(part: Term, whole: Term) -> Theorem:
+        member = variable("", Kind.REAL, -1)
+        return needed(ctx.search(bind("all", part, member, node("member", member, whole)), depth))
+
+    return ctx.law("set_extensionality", included(first, second), included(second, first), D=first, S=second)
+
+
+@simplifier("filter")
+def _one_filter(ctx: Context, term: Term) -> Theorem | None:
+    domain = term.args[0]
+    _, bound, condition = ctx.enter(term)
+    if domain.op == "filter":
+        joined = conjunction(instance(domain, bound), condition)
+        return same_set(ctx, term, bind("filter", domain.args[0], bound, joined))
+    return same_set(ctx, term, domain) if ctx.enter(term)[0].prove(condition) else None
+
+
+@simplifier("sum", "prod")
+def _short_range(ctx: Context, term: Term) -> Theorem | None:
+    domain = term.args[0]
+    if domain.op != "range" or term.kind not in SCALAR:
+        return None
+    start, end = domain.args
+    length = tidy(minus(end, start))
+    values = {"f": body_function(ctx, term), "a": start, "b": end}
+    if length.op == "number" and 0 <= length.data < LONGEST_UNROLLED:
+        return ctx.law(f"{term.op}_last", **values)
+    return ctx.law(f"{term.op}_empty_range", **values)
+
+
+@simplifier("sum")
+def _filter_as_factor(ctx: Context, term: Term) -> Theorem | None:
+    domain = term.args[0]
+    if domain.op != "filter" or term.kind not in SCALAR:
+        return None
+    return ctx.law("sum_filter", D=domain.args[0], p=body_function(ctx, domain), f=body_function(ctx, term))
+
+
+def solved_for(bound: Term, comparison: Term) -> Term | None:
+    """The value of the index at which a normal comparison's two sides meet."""
+    line = linear_in(comparison.args[1], bound) if comparison.op in ("eq", "lt", "le") else None
+    return tidy(over(mul(MINUS_ONE, line[1]), line[0])) if line and line[0].op == "number" else None
+
+
+@simplifier("sum")
+def _index_condition(ctx: Context, term: Term) -> Theorem | None:
+    """An indicator that picks one index, or that cuts off one end of the range."""
+    linear, body = Linear.of(ctx, term)
+    bound, domain = needed(linear.bound), term.args[0]
+    picks = [each for each in factors(body) if each.op == "indicator" and each.args[0].args[:1] == (ZERO,)]
+    for each in sorted(picks, key=lambda pick: pick.args[0].op != "eq"):
+        condition = each.args[0]
+        value = solved_for(bound, condition)
+        if value is None:
+            continue
+        rest = mul(*[other for other in factors(body) if other is not each])
+        law: Theorem | None
+        if condition.op == "eq":
+            law = linear.law("delta", j=value, f=rest)
+        elif domain.op == "range":
+            start = add(value, ONE) if condition.op == "lt" else value
+            law = attempt(linear.law, "tail", f=rest, j=start, b=domain.args[1])
+        else:
+            law = None
+        if law:
+            wanted = instance(law.left, bound)
+            same = in_argument(each, 0, needed(linear.inner.prove(equal(condition, wanted.args[0].args[0]))))
+            step = by_algebra(linear.inner, body, mul(each, rest))
+            return chain(linear.over(transitivity(step, in_argument(step.right, 0, same))), law)
+    return None
+
+
+@splitter("sum", "prod")
+def _emptiness(ctx: Context, atom: Term) -> Iterator[Term]:
+    if atom.args[0].op == "range":
+        yield less(*reversed(atom.args[0].args))
+
+
+@simplifier("prod")
+def _product_by_cases(ctx: Context, term: Term) -> Theorem | None:
+    """A body that depends on a condition is a product over where it holds, times one over where it does not."""
+    _, bound, body = ctx.enter(term)
+    for atom in top_atoms(body):
+        if atom.op in ("indicator", "if") and bound in atom.args[0].free and body is not atom:
+            return ctx.law("prod_split", D=term.args[0], p=function(bound, atom.args[0]), f=function(bound, body))
+    return None
+
+
+@simplifier("prod")
+def _product_over_one(ctx: Context, term: Term) -> Theorem | None:
+    domain = term.args[0]
+    if domain.op != "filter":
+        return None
+    _, bound, condition = ctx.enter(domain)
+    for part in parts(condition, "and"):
+        if part.op == "eq" and (value := solved_for(bound, part)):
+            others = conjunction(*[each for each in parts(condition, "and") if each is not part])
+            base = domain.args[0] if condition is part else bind("filter", domain.args[0], bound, others)
+            law = ctx.law("prod_delta", D=base, j=value, f=body_function(ctx, term))
+            return transitivity(domain_congruence(term, same_set(ctx, domain, law.left.args[0])), law)
+    return ctx.law("prod_empty", D=domain, f=body_function(ctx, term))
+
+
+@simplifier("prod")
+def _by_multiplicativity(ctx: Context, term: Term) -> Theorem | None:
+    """In normal form the body of a product is irreducible, and varies with the index."""
+    inner, bound, body = ctx.enter(term)
+    domain = term.args[0]
+    if bound not in body.free:
+        return ctx.law("prod_constant", D=domain, c=body)
+
+    def over_domain(part: Term) -> Term:
+        return bind("prod", domain, bound, part)
+
+    def visit(part: Term) -> Theorem:
+        if part.op == "mul" and not is_negated_atom(part):
+            first, rest = part.args[0], mul(*part.args[1:])
+            step = with_body(ctx, over_domain(part), lambda *_: by_algebra(inner, part, mul(first, rest)))
+            law = ctx.law("prod_mul", D=domain, f=function(bound, first), g=function(bound, rest))
+            return chain(step, law, congruence(law.right, [visit(first), visit(rest)]))
+        if part.op == "pow" and bound in part.free:
+            base, exponent = part.args
+            if bound not in exponent.free:
+                return ctx.law("prod_pow", D=domain, f=function(bound, base), c=exponent)
+            if bound not in base.free:
+                return ctx.law("prod_exponent", D=domain, f=function(bound, exponent), c=base)
+        return reflexivity(over_domain(part))
+
+    factored = oriented(inner, body)
+    return transitivity(body_congruence(term, bound, factored), visit(factored.right))
