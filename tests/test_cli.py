@@ -47,7 +47,7 @@ def test_explain_shows_the_steps_on_a_line(run):
     result = run("explain true.deriv:3")
     assert result.exit_code == 0
     assert "= claim: x^2 + 2 * x = x * (x + 2)" in result.stdout
-    assert "= library axioms:" in result.stdout
+    assert "= foundations:" in result.stdout
 
 
 def test_the_library_can_be_searched(run):

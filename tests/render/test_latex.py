@@ -49,6 +49,7 @@ def bare(latex):
         ("P(A or B and A)", r"P(A \cup (B \cap A))"),
         ("P(any(Z[i] > 0 for i in 1..n))", r"P(\bigcup_{i=1}^{n} \{Z_{i} > 0\})"),
         ("integral(t for t in I) + 1e-3", r"\int_{I} t \mathrm{d}t + 1 \times 10^{-3}"),
+        ("y^(-n/2 * x) + y^(x/y/n)", "y^{-(n/2) x} + y^{(x/y)/n}"),
         ("E(X | Y)", r"\mathbb{E}[X \mid Y]"),
         ("v' * inv(M') * v + M[k, k + 1]", r"v^{\top} (M^{\top})^{-1} v + M_{k,k + 1}"),
         ("m * g(y) * s[k]", "m g(y) s_{k}"),

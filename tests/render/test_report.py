@@ -12,6 +12,7 @@ from stepcheck.check.results import Verdict
 from stepcheck.refute.witness import Space, Witness
 from stepcheck.render.latex import symbols
 from stepcheck.render.report import ReportError, report_latex, write_report
+from stepcheck.render.report.wording import value
 from stepcheck.terms import variable
 
 needs_tex = pytest.mark.skipif(not shutil.which("latexmk") and not os.environ.get("CI"), reason="TeX is not installed")
@@ -113,6 +114,20 @@ def test_whatever_is_not_proved_is_marked():
     ]:  # fmt: skip
         assert expected in latex
     assert "someone" not in latex
+
+
+@pytest.mark.parametrize(
+    ("text", "latex"),
+    [
+        ("1.5*10^(-12)", r"$1.5 \cdot 10^{-12}$"),
+        ("1/2*t^2 - t", "$(1/2) t^{2} - t$"),
+        ("{0, 1}", r"$\{0, 1\}$"),
+        ("[1, 0; 0, -1]", r"$\left(\begin{smallmatrix} 1 & 0 \\ 0 & -1 \end{smallmatrix}\right)$"),
+        ("exp(t)", r"\texttt{exp(t)}"),
+    ],
+)
+def test_the_values_of_a_counterexample(text, latex):
+    assert value(text) == latex
 
 
 def test_line_ends_and_folders_do_not_change_the_bytes():

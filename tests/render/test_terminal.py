@@ -80,14 +80,16 @@ def test_errors_show_their_place_and_help():
 def test_json_has_the_fields_of_the_contract():
     file = judged(REAL + "x\n  = 1 +\n    2  @5\n", REFUTED | {"rescue": claim(REAL, "x = 3")})
     (step,) = json.loads(results_json([file]))["files"][0]["steps"]
-    counterexample = {"values": {"x": "1"}, "left": "4", "right": "5", "numerical": False, "space": None}
+    counterexample = {"values": {"x": "1"}, "left": "4", "right": "5", "numerical": False, "notes": [], "space": None}
     wanted = {"line": 3, "end_line": 4, "label": "5", "verdict": "refuted", "needs": [], "rests_on": [], "seconds": 0}
     assert step.items() >= (wanted | {"counterexample": counterexample, "rescue": "x = 3"}).items()
 
 
 def test_an_explanation_names_facts_and_axioms():
     positive = claim(REAL, "x > 0")
-    axiom = Fact("library axiom", "exp_log", claim(REAL, "exp(log(x)) = x"), words="inverse of the logarithm")
+    axiom = Fact(
+        "library axiom", "exp_log", claim(REAL + "define l = log(x)", "exp(l) = x"), words="inverse of the logarithm"
+    )
     outcome = {"method": "rewriting", "conditions": (positive,), "facts": (Fact("hypothesis", "pos", positive, 2),)}
     file = judged(REAL + "assume pos: x > 0\nexp(log(x)) = x\n", outcome | {"laws": ("exp_log",)})
     text = " ".join(explanation(file.script, file.steps, lambda laws: [axiom for _ in laws]).split())

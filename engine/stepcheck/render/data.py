@@ -59,6 +59,7 @@ def _counterexample(witness: Witness) -> dict[str, Any]:
         "left": witness.left,
         "right": witness.right or None,
         "numerical": witness.numerical,
+        "notes": witness.notes,
         "space": space
         and {
             "probabilities": space.probabilities,

@@ -7,12 +7,18 @@ from collections.abc import Iterable
 
 from stepcheck.check.results import Fact, StepResult, Verdict
 from stepcheck.render.text import script_text
+from stepcheck.render.written import unfolded
 from stepcheck.script.errors import counted
+
+
+def statement_text(fact: Fact) -> str:
+    """The library's own definitions are written out, since a user's script cannot name them."""
+    return script_text(unfolded(fact.statement) if fact.source.startswith("library") else fact.statement)
 
 
 def mentions(fact: Fact, words: Iterable[str]) -> bool:
     """Whether each word occurs in the fact's name, description or statement, in either case."""
-    text = f"{fact.name} {fact.words} {script_text(fact.statement)}".casefold()
+    text = f"{fact.name} {fact.words} {statement_text(fact)}".casefold()
     return all(word.casefold() in text for word in words)
 
 

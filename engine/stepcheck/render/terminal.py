@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from stepcheck.check.results import Fact, FileResult, StepResult, Verdict
 from stepcheck.refute.witness import Witness
-from stepcheck.render.findings import tally
+from stepcheck.render.findings import statement_text, tally
 from stepcheck.render.page import Page, Style, table
 from stepcheck.render.text import script_text
 from stepcheck.script.errors import counted
@@ -62,7 +62,7 @@ def explanation(
         page.note("facts used", *[line for fact in result.facts for line in _fact(fact)])
         if result.verdict in (Verdict.PROVED, Verdict.CONDITIONAL):
             axioms = [line for axiom in axioms_under(result.laws) for line in _fact(axiom)]
-            page.note("library axioms", *axioms or ["none"])
+            page.note("foundations", *axioms or ["no library axiom"])
         page.line()
     return str(page).rstrip()
 
@@ -72,7 +72,7 @@ def library_text(facts: Sequence[Fact], *, colour: bool = False) -> str:
     for fact in facts:
         words = f": {fact.words}" if fact.words else ""
         page.line((fact.name, Style.BOLD), f" ({fact.source.removeprefix('library ')}){words}")
-        page.line("    ", script_text(fact.statement))
+        page.line("    ", statement_text(fact))
     page.line(counted(len(facts), "fact"))
     return str(page)
 
@@ -80,7 +80,7 @@ def library_text(facts: Sequence[Fact], *, colour: bool = False) -> str:
 def _fact(fact: Fact) -> list[str]:
     place = f"on line {fact.line}" if fact.line else ""
     title = " ".join(filter(None, [fact.source, fact.name, fact.words and f"({fact.words})", place]))
-    return [title, "    " + script_text(fact.statement)]
+    return [title, "    " + statement_text(fact)]
 
 
 def _errors(page: Page, file: FileResult) -> None:
@@ -179,7 +179,7 @@ def _witness(page: Page, witness: Witness) -> None:
     if space := witness.space:
         header = ["probability", *[script_text(term) for term, _ in space.columns]]
         lines += table([header, *zip(space.probabilities, *[column for _, column in space.columns], strict=True)])
-    page.note("counterexample", *lines)
+    page.note("counterexample", *lines, *witness.notes)
     about = "about " * witness.numerical
     if witness.right:
         page.note("left side", f" {about}{witness.left}")

@@ -43,6 +43,12 @@ def as_written(term: Term) -> Term:
     return make(op, tuple([as_written(arg) for arg in args]), term.data)
 
 
+@lru_cache(maxsize=1 << 12)
+def unfolded(term: Term) -> Term:
+    """With each definition written out, for a reader who has not seen it."""
+    return unfolded(term.args[0]) if term.op == "abbreviation" else term.with_args(tuple(map(unfolded, term.args)))
+
+
 def _is_negative(term: Term) -> bool:
     return term.op == "number" and term.data < 0
 

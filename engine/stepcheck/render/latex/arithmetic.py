@@ -146,7 +146,8 @@ class ArithmeticPrinter(Printer):
                 return Printed(stacked, Level.FACTOR)
         level = Level.SIGNED if above.level is Level.SIGNED else Level.PRODUCT
         slash = f"{AT_CLAUSE}\\big/" if self.style is Style.DISPLAY else "/"
-        return Printed(self.followed(above, level) + slash + self.followed(below, Level.POWER), level)
+        text = self.followed(above, level) + slash + self.followed(below, Level.POWER)
+        return Printed(text, level, self.bracketed(text))
 
     def raised(self, base: Term, exponent: str) -> Printed:
         return Printed(f"{self.followed(self.printed(base), Level.POSTFIX)}^{{{exponent}}}", Level.POWER)

@@ -179,6 +179,8 @@ class LatexPrinter(BinderPrinter):
         match term.op:
             case "not" if _is_set(term):
                 return self.raised(args[0], r"\mathsf{c}")
+            case "not" if args[0].op == "member":
+                return Printed(r" \notin ".join([self.text(arg, Level.SUM) for arg in args[0].args]), Level.RELATION)
             case "not":
                 return Printed(r"\neg " + self.text(args[0], Level.FACTOR), Level.NOT)
             case "range" | "ray":
@@ -198,7 +200,7 @@ class LatexPrinter(BinderPrinter):
         rows = unmarked(r" \\ ".join(f"{value} & {when}" for value, when in branches))
         cases = rf"\begin{{cases}} {rows} \end{{cases}}"
         if self.style is Style.DISPLAY and width(cases) < WIDEST_PIECE:
-            return Printed(cases, Level.SIGNED)
+            return Printed(cases, Level.SUM)
         return Printed(self.bracketed(rf",\ {AT_CLAUSE}".join(rf"{value}\ {AT_SUM}{when}" for value, when in branches)))
 
     def _property(self, term: Term) -> Printed:

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from stepcheck.refute.witness import Witness
 from stepcheck.render.latex.arithmetic import Style
-from stepcheck.render.latex.breaks import AT_RELATION, inline
+from stepcheck.render.latex.breaks import AT_CLAUSE, AT_RELATION, inline
 from stepcheck.render.latex.escape import escaped
 from stepcheck.render.latex.safe import joined, safe_math
 from stepcheck.render.latex.symbols import OPERATIONS, RELATIONS
@@ -33,7 +33,6 @@ _NOUNS = {
     (Kind.BOOL, True): "event{s}",
     (Kind.ELEMENT, True): "random element{s}",
 }
-_FRACTION = re.compile(r"-?\d{1,30}([./]\d{1,30})?")
 _VALUED = {Kind.NAT: r"$\mathbb{N}$", Kind.INTEGER: "integer", Kind.REAL: "real"}
 
 
@@ -61,13 +60,23 @@ def _prose_math(piece: str) -> str:
 
 def value(text: str) -> str:
     """A value of a counterexample, which is script text."""
-    return (
-        f"${text}$"
-        if _FRACTION.fullmatch(text)
-        else text
-        if text in ("true", "false")
-        else rf"\texttt{{{escaped(text)}}}"
-    )
+    if maths := _value_math(text):
+        return inline(maths)
+    return text if text in ("true", "false") else rf"\texttt{{{escaped(text)}}}"
+
+
+def _value_math(text: str) -> str | None:
+    """Numbers, small matrices and sets of numbers, and formulas that are simple enough to respell sign by sign."""
+    if matrix := re.fullmatch(r"\[([-\d./, ]+(?:;[-\d./, ]+){1,7})\]", text):
+        rows = matrix[1].replace(",", " &").replace(";", r" \\")
+        return rf"\left(\begin{{smallmatrix}} {rows} \end{{smallmatrix}}\right)"
+    if re.search("[a-zA-Z]{2}", text) or not re.fullmatch(r"[-+*/^.,;()\[\]{} a-z0-9]+", text):
+        return None
+    text = re.sub(r"[{}]", r"\\\g<0>", text)
+    text = re.sub(r"\^(\d+)|\^\((-?\d+)\)", r"^{\1\2}", text)
+    text = re.sub(r"(\d+/\d+)(?=\*)", r"(\1)", text)
+    text = re.sub(r"\*(?=[a-z(])", " ", text).replace("*", r" \cdot ")
+    return text.replace(", ", f", {AT_CLAUSE}") if safe_math(text) and "^(" not in text else None
 
 
 class Wording:
@@ -130,7 +139,12 @@ class Wording:
         shown = self.inline(as_written(term))
         if text in ("true", "false"):
             return f"{shown} {text}"
-        return f"{shown[:-1]} = {text}$" if _FRACTION.fullmatch(text) else f"{shown[:-1]} = {{}}${value(text)}"
+        maths = _value_math(text)
+        return (
+            inline(f"{self.marked(as_written(term), Style.INLINE)} = {maths}")
+            if maths
+            else f"{shown} equal to {value(text)}"
+        )
 
     def counterexample(self, witness: Witness) -> str:
         values = [self._equation(term, text) for term, text in witness.values]
@@ -141,7 +155,9 @@ class Wording:
         about = "about " * witness.numerical
         sides = f"the left side is {about}{value(witness.left)} but the right side is {about}{value(witness.right)}"
         sentence = ", ".join([*settings, sides if witness.right else "it fails"])
-        return sentence[0].upper() + sentence[1:] + "."
+        return (
+            sentence[0].upper() + sentence[1:] + (f" ({escaped('; '.join(witness.notes))})." if witness.notes else ".")
+        )
 
 
 def name(identifier: str) -> str:
