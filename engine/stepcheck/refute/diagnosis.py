@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice, permutations
+from random import Random
 
 from stepcheck.refute.edits import small_edits
-from stepcheck.refute.effort import Effort
 from stepcheck.refute.judgement import Finding, Judgement, all_hold, judge
 from stepcheck.refute.meaning import Evaluator
 from stepcheck.refute.meaning.constructions import head
-from stepcheck.refute.sampling import ALLOWANCES, Allowance, judgements
-from stepcheck.refute.search.problem import Problem, problem
+from stepcheck.refute.sampling import Allowance, judgements, thorough_judgements
+from stepcheck.refute.search.mending import Goal, Mender
+from stepcheck.refute.search.problem import Problem, conjuncts, problem
 from stepcheck.refute.search.trials import trial
 from stepcheck.refute.values.signals import Budget
 from stepcheck.terms import (
@@ -32,7 +33,7 @@ from stepcheck.terms import (
 
 _POOL = Allowance(40, 40_000, 400_000)
 _CONFIRMATION = Allowance(40, 15_000, 400_000)
-_SCREENING = 400_000  # the work for trying all candidates at known points
+_SCREENING = 1_200_000  # the work for trying all candidates at known points
 _MOST = 3
 _MOST_CONFIRMATIONS = 10
 _TRUE = (Finding.HOLDS, Finding.CLOSE)
@@ -43,19 +44,28 @@ def _known_points(task: Problem) -> tuple[list[Judgement], list[Judgement]]:
     found = list(judgements(task, _POOL))
     failing = [each for each in found if each.finding is Finding.FAILS]
     if not failing:
-        later = judgements(task, ALLOWANCES[Effort.FULL])
+        later = thorough_judgements(task)
         failing = list(islice((each for each in later if each.finding is Finding.FAILS), 1))
     return failing, [each for each in found if each.finding is not Finding.FAILS]
 
 
-def _survivors(claim: Term, hypotheses: Sequence[Term]) -> list[Judgement]:
-    """The points at which the claim holds, if it fails at none."""
+def _survivors(claim: Term, hypotheses: Sequence[Term], failing: list[Judgement]) -> list[Judgement]:
+    """The points at which the claim holds, if it fails at none. One at which it fails joins `failing`."""
     holding = []
     for found in judgements(problem(claim, hypotheses), _CONFIRMATION):
         if found.finding is Finding.FAILS:
+            failing.insert(1, found)
             return []
         holding += [found] if found.finding in _TRUE else []
     return holding
+
+
+def _still_fails(task: Problem, candidate: Term, known: Judgement, budget: Budget, seed: int) -> bool:
+    """Whether the claim fails again once a failing point is moved just enough to satisfy the candidate."""
+    hypotheses = [*task.hypotheses, *conjuncts(candidate)]
+    mender = Mender(Evaluator(known.ev.point, budget), Random(seed))
+    met = mender.meet([Goal(each) for each in hypotheses], 6)
+    return met and judge(mender.ev, task.claim, hypotheses).finding is Finding.FAILS
 
 
 def _resumed(known: Judgement, budget: Budget) -> Evaluator:
@@ -84,7 +94,7 @@ def likely_repairs(claim: Term, hypotheses: Sequence[Term]) -> list[Term]:
         inner = problem(edited, hypotheses).claim if edited.op == "all" else edited
         if (len(inner.args) > 1 and inner.args[0] is inner.args[1]) or not passes(inner):
             continue
-        repairs += [edited] if _survivors(edited, hypotheses) else []
+        repairs += [edited] if _survivors(edited, hypotheses, failing) else []
         confirmations += 1
         if len(repairs) == _MOST or confirmations == _MOST_CONFIRMATIONS:
             break
@@ -176,7 +186,8 @@ def _pins(candidate: Term, holding: list[Judgement]) -> bool:
 
 
 def rescuing_hypotheses(claim: Term, hypotheses: Sequence[Term]) -> list[Term]:
-    failing, _ = _known_points(problem(claim, hypotheses))
+    task = problem(claim, hypotheses)
+    failing, _ = _known_points(task)
     budget = Budget(_SCREENING)
     rescues: list[Term] = []
     confirmations = 0
@@ -185,7 +196,9 @@ def rescuing_hypotheses(claim: Term, hypotheses: Sequence[Term]) -> list[Term]:
             trial(all_hold, _resumed(known, budget), [candidate]) is not False for known in failing
         ):
             continue
-        holding = _survivors(claim, [*hypotheses, candidate])
+        if any(trial(_still_fails, task, candidate, known, budget, k) for k, known in enumerate((failing * 4)[:4])):
+            continue
+        holding = _survivors(claim, [*hypotheses, candidate], failing)
         rescues += [candidate] if holding and not _pins(candidate, holding) else []
         confirmations += 1
         if len(rescues) == _MOST or confirmations == _MOST_CONFIRMATIONS:

@@ -14,9 +14,11 @@ from stepcheck.refute.meaning.chance import Unset, outcomes
 from stepcheck.refute.meaning.constructions import head
 from stepcheck.refute.meaning.point import Env
 from stepcheck.refute.meaning.variables import body_of, coefficients, period_of
+from stepcheck.refute.search.problem import Problem
 from stepcheck.refute.values.arithmetic import EXACT, bits
 from stepcheck.refute.values.matrices import Matrix
 from stepcheck.refute.values.signals import Budget, Exhausted, NoValue, Value
+from stepcheck.refute.values.spans import PLAIN
 from stepcheck.refute.witness import Space, Witness
 from stepcheck.terms import Kind, Term, node, number, sort_of, variable
 
@@ -36,7 +38,12 @@ def text(value: Value, digits: int = _DIGITS) -> str:
         return "{" + ", ".join(map(text, value)) + "}"
     if isinstance(value, EXACT) and bits(value) < 80:
         return str(value)
-    ball = arb(value)
+    return _decimal(value, digits)
+
+
+def _decimal(value: Value, digits: int) -> str:
+    with ctx.workprec(4 * digits + 32):
+        ball = arb(value)
     if not ball.is_finite():
         return "oo" if ball > 0 else "-oo"
     mantissa, _, exponent = ("0" if ball.contains(0) else ball.mid().str(digits, radius=False)).partition("e")
@@ -50,7 +57,8 @@ def _distinct(sides: list[Value], enclosed: bool) -> list[str]:
     """The sides, with as many digits as it takes to tell them apart."""
     for digits in (_DIGITS, 12, 24, 48, 96, 192, 600)[: None if enclosed else 2]:
         texts = [text(each, digits) for each in sides]
-        if len(set(texts)) == len(texts):
+        numbers = [_decimal(each, digits) for each in sides if isinstance(each, PLAIN)]
+        if len(set(texts)) == len(texts) and len(set(numbers)) == len(numbers):
             return texts
     return [text(each) for each in sides]
 
@@ -83,11 +91,11 @@ def _formula(ev: Evaluator, family: Term) -> tuple[Term, str] | None:
     return node("apply", family, *map(variable, names)), formula
 
 
-def _space(ev: Evaluator, entries: list[tuple[Term, Env]]) -> Space | None:
+def _space(ev: Evaluator, entries: list[tuple[Term, Env]], null: bool) -> Space | None:
     """Outcomes that no entry tells apart are one row."""
     rows: dict[tuple[str, ...], Value] = {}
     try:
-        for _, weight, row in outcomes(ev, lambda: tuple(text(ev.entries[each]()) for each in entries), null=True):
+        for _, weight, row in outcomes(ev, lambda: tuple(text(ev.entries[each]()) for each in entries), null):
             rows[row] = rows.get(row, 0) + weight
     except (NoValue, Exhausted):
         return None
@@ -113,12 +121,19 @@ def _law_note(ev: Evaluator, entry: tuple[Term, Env], sources: dict[object, str]
     return None
 
 
-def witness(judgement: Judgement) -> Witness:
+def _needs_null_outcomes(task: Problem) -> bool:
+    """Whether some statement about every outcome may be false only where there is no probability."""
+    parts = [task.claim, *(part for each in task.hypotheses for part in each.args)]
+    pointwise = ("always", "partition", "disjoint")
+    return task.claim.random or any(term.op in pointwise for part in parts for term in part.subterms())
+
+
+def witness(task: Problem, judgement: Judgement) -> Witness:
     with ctx.workprec(judgement.precision):
-        return _witness(judgement)
+        return _witness(task, judgement)
 
 
-def _witness(judgement: Judgement) -> Witness:
+def _witness(task: Problem, judgement: Judgement) -> Witness:
     ev = judgement.ev
     ev.budget = Budget(200_000)
     values: list[tuple[Term, str]] = []
@@ -153,4 +168,11 @@ def _witness(judgement: Judgement) -> Witness:
         left, right = map(text, sides)
         notes.append(f"with {head(moved).data.name} = {text(value)} instead, the sides are {left} and {right}")
     left, right = _distinct(judgement.sides, not ev.numerical) or ("false", "")
-    return Witness(tuple(values), left, right, _space(ev, finite), ev.numerical, tuple(filter(None, notes)))
+    return Witness(
+        tuple(values),
+        left,
+        right,
+        _space(ev, finite, _needs_null_outcomes(task)),
+        ev.numerical,
+        tuple(filter(None, notes)),
+    )

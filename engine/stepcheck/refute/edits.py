@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from stepcheck.terms import (
     BINDERS,
@@ -43,7 +43,7 @@ def small_edits(term: Term) -> Iterator[Term]:
         left, right = term.args
         edits = [(cost, term.with_args((left, new))) for cost, new in editor.edits(right)]
         edits += [(cost + 10, term.with_args((new, right))) for cost, new in editor.edits(left)]
-        edits += [(9, node(op, left, right)) for op in _OTHER_OPERATORS.get(term.op, ()) if _is_ordered(left, op)]
+        edits += [(30, node(op, left, right)) for op in _OTHER_OPERATORS.get(term.op, ()) if _is_ordered(left, op)]
     else:
         edits = list(editor.edits(term))
     edits.sort(key=lambda edit: edit[0])
@@ -84,7 +84,7 @@ def _fits(old: Term, new: Term) -> bool:
 
 def _conforms(term: Term) -> bool:
     sizes = [shape(arg) for arg in term.args if arg.kind is Kind.MATRIX] if term.op == "mul" else []
-    return all(a and b and a[1] is b[0] for a, b in zip(sizes, sizes[1:], strict=False))
+    return all(a and b and a[1] is b[0] for a, b in pairwise(sizes))
 
 
 class _Editor:
@@ -92,6 +92,7 @@ class _Editor:
         subterms = list(whole.subterms())
         plain = [term for term in subterms if not term.loose and term.kind in _NUMERIC]
         self.names = [term for term in plain if _is_name(term)][:12]
+        self.entries = [term for term in subterms if term.loose == 1 and _is_name(term)][:8]  # such as x[i]
         self.factors = [arg for term in subterms if term.op in ("mul", "div") for arg in term.args if arg in plain]
 
     def edits(self, term: Term, scope: Sequence[Term] = (), parent: str = "") -> Iterator[Edit]:
@@ -101,7 +102,7 @@ class _Editor:
         for place, arg in enumerate(term.args):
             if place == 0 and term.op in ("apply", "derivative", "partial", "gradient"):
                 continue
-            inner = _scope_of(term, scope) if term.op in BINDERS and place else scope
+            inner = [*_scope_of(term, scope), *self.entries] if term.op in BINDERS and place else scope
             role = "exponent" if (term.op, place) == ("pow", 1) else term.op
             for cost, new in self.edits(arg, inner, role):
                 yield cost, term.with_args((*term.args[:place], new, *term.args[place + 1 :]))

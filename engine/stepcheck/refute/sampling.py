@@ -31,7 +31,8 @@ class Allowance(NamedTuple):
 ALLOWANCES = {Effort.GLANCE: Allowance(4, 700, 2_000, thorough=False), Effort.FULL: Allowance(240, 150_000, 400_000)}
 _SHRINKING = {Effort.GLANCE: 15_000, Effort.FULL: 120_000}
 _MOVES = 24
-_ENOUGH_DISTINCT = 40  # so many attempts in a row that reach no new point end the search
+_PROPOSALS = 5
+_ENOUGH_DISTINCT = 60  # so many attempts in a row that reach no new point end the search
 
 
 def _aims(claim: Term, attempt: int) -> list[Goal]:
@@ -62,6 +63,23 @@ def _starts(task: Problem, allowance: Allowance) -> Iterator[tuple[int, Point]]:
         yield attempt, task.point(attempt, Random(attempt))
 
 
+def _proposals(task: Problem) -> Iterator[Judgement]:
+    """What is found at points that Z3 proposes, each for the sizes of one drawn point."""
+    from stepcheck.refute.search.proposals import Proposer
+
+    proposer = Proposer(task)
+    for attempt in range(_PROPOSALS):
+        budget = Budget(ALLOWANCES[Effort.FULL].work // 4)
+        point = trial(proposer.propose, Evaluator(task.point(attempt, Random(attempt)), budget))
+        if point and (found := trial(_attempt, task, point, 0, budget, True)):
+            yield found
+
+
+def thorough_judgements(task: Problem) -> Iterator[Judgement]:
+    yield from judgements(task, ALLOWANCES[Effort.FULL])
+    yield from _proposals(task)
+
+
 def judgements(task: Problem, allowance: Allowance) -> Iterator[Judgement]:
     """What is found at each distinct point that satisfies the related hypotheses."""
     left, stale = allowance.work, 0
@@ -82,8 +100,7 @@ def judgements(task: Problem, allowance: Allowance) -> Iterator[Judgement]:
 
 @lru_cache(maxsize=1024)
 def _is_satisfiable(group: tuple[Term, ...]) -> bool:
-    found = judgements(Problem(TRUE, group), ALLOWANCES[Effort.FULL])
-    return any(each.finding is Finding.HOLDS for each in found)
+    return any(each.finding is Finding.HOLDS for each in thorough_judgements(Problem(TRUE, group)))
 
 
 def satisfiable(statements: Sequence[Term]) -> bool:
@@ -94,7 +111,7 @@ def sample(claim: Term, hypotheses: Sequence[Term], effort: Effort) -> Sampling:
     task = problem(claim, hypotheses)
     held = undefined = 0
     failing = None
-    for found in judgements(task, ALLOWANCES[effort]):
+    for found in thorough_judgements(task) if effort is Effort.FULL else judgements(task, ALLOWANCES[effort]):
         if found.finding is Finding.FAILS:
             failing = found
             break
@@ -104,4 +121,4 @@ def sample(claim: Term, hypotheses: Sequence[Term], effort: Effort) -> Sampling:
         return Sampling(None, 0, 0)
     if failing is None:
         return Sampling(None, held, undefined)
-    return Sampling(witness(shrunk(task, failing, Budget(_SHRINKING[effort]))), held, undefined)
+    return Sampling(witness(task, shrunk(task, failing, Budget(_SHRINKING[effort]))), held, undefined)

@@ -17,8 +17,7 @@ from stepcheck.refute.values.arithmetic import compare, divide, exact, require, 
 from stepcheck.refute.values.laws import Law, law
 from stepcheck.refute.values.matrices import Matrix, identity
 from stepcheck.refute.values.signals import Undecided, Value
-from stepcheck.refute.values.spans import Span
-from stepcheck.terms import DISTRIBUTIONS, WHOLE, Kind, Term, shape
+from stepcheck.terms import DISTRIBUTIONS, Kind, Term, shape
 
 
 @dataclass(frozen=True)
@@ -148,16 +147,12 @@ def _pow(ev: Evaluator, term: Term, env: Env) -> Value:
         count = abs(whole(exponent))
         ev.budget.spend(count * base.height**3)
         return _product(ev, [identity(base.height), *[base if exponent >= 0 else base.inverse()] * count])
-    if type(exponent) is Span and term.args[1].kind in WHOLE and compare("le", base):
-        return functions.power(-base, exponent) * Span(-1, 1)
     return functions.power(base, exponent)
 
 
 @means("factorial", "binom")
 def _counting(ev: Evaluator, term: Term, env: Env) -> Value:
     arguments = ev.arguments(term, env)
-    if type(arguments[-1]) is Span and term.args[-1].kind not in WHOLE:
-        raise Undecided
     if type(arguments[-1]) is int:
         ev.budget.spend(min(abs(arguments[-1]), 500) // 8)
     return (functions.factorial if term.op == "factorial" else functions.binomial)(*arguments)

@@ -27,6 +27,7 @@ class Constructions:
     laws: dict[Term, list[Construction]]
     homes: dict[Term, Construction]
     recurrences: dict[Term, Construction]
+    parents: list[Term]  # the random variables that are assumed independent
 
 
 def unfolded(term: Term) -> Term:
@@ -108,7 +109,8 @@ def _can_recur(rule: Construction) -> bool:
 
 def constructions(hypotheses: Sequence[Term], recur: bool) -> Constructions:
     """The first hypothesis of each kind about each variable. Recurrences are left out unless `recur`."""
-    found = Constructions({}, {}, {})
+    apart = [term for each in hypotheses for term in each.subterms() if term.op in ("independent", "iid")]
+    found = Constructions({}, {}, {}, sorted({each for term in apart for each in term.free if each.random}))
     rules = [rule for statement in hypotheses for rule in _candidates(statement)]
     for rule in rules:
         if rule.variable in rule.source.free or rule.source.random:

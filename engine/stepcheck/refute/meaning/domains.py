@@ -8,8 +8,8 @@ from stepcheck.refute.meaning.evaluator import Evaluator, means
 from stepcheck.refute.meaning.point import Env
 from stepcheck.refute.values.arithmetic import compare, exact, is_whole, whole
 from stepcheck.refute.values.signals import Undecided, Value
-from stepcheck.refute.values.spans import INFINITY, LINE, Span
-from stepcheck.terms import Kind, Term
+from stepcheck.refute.values.spans import INFINITY, Span
+from stepcheck.terms import WHOLE, Kind, Term, element_kind
 
 
 def infinite_sign(end: Term) -> int:
@@ -58,4 +58,4 @@ def first_of(ev: Evaluator, domain: Term, env: Env) -> int | None:
 def hull(ev: Evaluator, domain: Term, env: Env) -> Span:
     """An interval that holds all of a domain."""
     first = first_of(ev, domain, env)
-    return LINE if first is None else Span(first, INFINITY)
+    return Span(-INFINITY if first is None else first, INFINITY, element_kind(domain) in WHOLE)

@@ -76,6 +76,7 @@ class Evaluator:
 
     def elsewhere(self, point: Point) -> Evaluator:
         """A fresh evaluator that spends the same budget."""
+        self.budget.spend(10)
         return Evaluator(point, self.budget, self.estimates)
 
 

@@ -209,5 +209,5 @@ def _throughout(ev: Evaluator, binder: Term, env: Env, span: Span, truth: bool, 
         pass
     low, high = span.low, span.high
     cut = (low + high) / 2 if span.ball().is_finite() else 2 * low + 1 if low >= 0 else 2 * high - 1 if high <= 0 else 0
-    halves = Span(low, cut), Span(cut, high)
+    halves = Span(low, cut, span.whole), Span(cut, high, span.whole)
     return splits > 0 and all(_throughout(ev, binder, env, half, truth, splits - 1) for half in halves)

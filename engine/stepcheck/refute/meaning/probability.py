@@ -10,7 +10,7 @@ from functools import partial
 from flint import fmpq
 
 from stepcheck.refute.meaning.chance import Reading, Unset, mean, outcomes
-from stepcheck.refute.meaning.constructions import head, is_infinite, shift, unfolded
+from stepcheck.refute.meaning.constructions import MIRRORED, head, is_infinite, shift, unfolded
 from stepcheck.refute.meaning.estimation import is_plain
 from stepcheck.refute.meaning.evaluator import Evaluator, Outcome, means
 from stepcheck.refute.meaning.logic import instances, is_constructed, related, window
@@ -71,9 +71,30 @@ def _conditional_mean(ev: Evaluator, read: Reading, given: Term, env: Env, size:
     return divide(mean(ev, lambda: read() if happens() else 0, fixed, estimate), chance)
 
 
+def _tail(ev: Evaluator, event: Term, env: Env) -> Value | None:
+    """The chance that a variable with a named law compares so with a fixed number, if that is what the event says."""
+    event = unfolded(event)
+    if event.op not in MIRRORED or event.args[0].random == event.args[1].random:
+        return None
+    relation, (subject, bound) = (
+        (event.op, event.args) if event.args[0].random else (MIRRORED[event.op], event.args[::-1])
+    )
+    source = _source(ev, subject, env)
+    if not source or not source.law:
+        return None
+    law, x = source.law, ev.value(bound, env)
+    at = law.density(x) if law.discrete and relation in ("eq", "lt", "ge") else 0
+    if relation == "eq":
+        return at
+    below = law.cumulative(x) + -at
+    return below if relation in ("lt", "le") else 1 + -below
+
+
 @means("P", "E", "Var", "Cov")
 def _moment(ev: Evaluator, term: Term, env: Env) -> Value:
     *operands, given = term.args
+    if term.op == "P" and given is TRUE and (chance := _tail(ev, operands[0], env)) is not None:
+        return chance
     average = partial(_conditional_mean, ev, given=given, env=env, size=term.loose)
     first, last = (partial(ev.value, operand, env) for operand in (operands[0], operands[-1]))
     if term.op in ("P", "E"):
@@ -111,7 +132,7 @@ def typical(law: Law) -> list[Value]:
 
 def _support(law: Law) -> list[Value]:
     low, high = law.support
-    return [Span(-INFINITY if low is None else low, INFINITY if high is None else high)]
+    return [Span(-INFINITY if low is None else low, INFINITY if high is None else high, law.discrete)]
 
 
 def _at_every_outcome(ev: Evaluator, read: Reading) -> bool:

@@ -13,7 +13,7 @@ from stepcheck.refute.meaning.constructions import Construction
 from stepcheck.refute.meaning.domains import contains
 from stepcheck.refute.meaning.evaluator import Evaluator, means
 from stepcheck.refute.meaning.point import Cell, Env, Role
-from stepcheck.refute.values.arithmetic import exact, whole
+from stepcheck.refute.values.arithmetic import exact, is_whole, require, whole
 from stepcheck.refute.values.laws import Law
 from stepcheck.refute.values.matrices import Matrix, identity
 from stepcheck.refute.values.signals import Undecided, Value
@@ -34,6 +34,7 @@ class Layout(IntEnum):
     MIXED = 2  # both, so that it is independent given the shared one
     ROW = 3  # one for each index, shared with other families
     PARITY = 4  # one of two fair coins or their sum: any two of these are independent, but the three are not
+    CHILD = 5  # those of the variables that are assumed independent
 
 
 class Form(IntEnum):
@@ -93,29 +94,25 @@ def _variable(ev: Evaluator, term: Term, env: Env) -> Value:
     if variable.op != "variable":
         found = ev.value(variable, env)  # the family or matrix that a derivative varies
         return found(index) if index else found
-    if any(type(each) is Span and arg.kind not in WHOLE for each, arg in zip(index, term.args[1:], strict=False)):
-        return _by_formula(ev, variable, index) if not sort_of(variable).indexed else _refuse()
     return entry(ev, variable, index, size)
 
 
-def _refuse() -> Value:
-    raise Undecided
-
-
 def entry(ev: Evaluator, variable: Term, index: Env, size: Size = None) -> Value:
-    """The variable at an index, which is empty unless it is a family or function. A Span means its whole numbers."""
+    """The variable at an index, which is empty unless it is a family or function."""
     sort = sort_of(variable)
     if len(index) != len(sort.parameters):
         raise Undecided
-    if any(type(each) is Span for each in index) and not body_of(ev, variable):
-        if sort.kind is Kind.BOOL or not sort.indexed:
-            raise Undecided
-        return Matrix(*size, lambda i, j: LINE) if size else Span(0, INFINITY) if sort.kind is Kind.NAT else LINE
+    if sort.indexed and not body_of(ev, variable) and any(type(each) is Span for each in index):
+        require(all(map(is_whole, index)))
+        return _anything(sort.kind, size)
     if index:
         pairs = zip(index, sort.parameters, strict=True)
-        index = tuple([whole(each) if kind in WHOLE and type(each) is not Span else each for each, kind in pairs])
-        if _recurrence_at(ev, variable, index) is not None or body_of(ev, variable):
-            return _by_formula(ev, variable, index)
+        index = tuple([_as_index(each) if kind in WHOLE else each for each, kind in pairs])
+        if (env := _recurrence_at(ev, variable, index)) is not None:
+            return _recurred(ev, ev.point.constructions.recurrences[variable], index, env)
+        if body := body_of(ev, variable):
+            argument = sum(k * each for k, each in enumerate(index, 1))
+            return ev.value(body.term, (argument, *coefficients(ev, variable)))
         index = tuple(map(exact, index))
     if (variable, index) not in ev.entries:
         ev.entries[variable, index] = lambda: entry(ev, variable, index, size)
@@ -136,12 +133,17 @@ def _recurrence_at(ev: Evaluator, variable: Term, index: Env) -> Env | None:
     return env if rule and env is not None and covers(ev, rule, env) else None
 
 
-def _by_formula(ev: Evaluator, variable: Term, index: Env) -> Value:
-    if (env := _recurrence_at(ev, variable, index)) is not None:
-        return _recurred(ev, ev.point.constructions.recurrences[variable], index, env)
-    body = body_of(ev, variable) or _refuse()
-    argument = sum(k * each for k, each in enumerate(index, 1))
-    return ev.value(body.term, (argument, *coefficients(ev, variable)))
+def _as_index(value: Value) -> Value:
+    return value if type(value) is Span and value.whole else whole(value)
+
+
+def _anything(kind: Kind, size: Size) -> Value:
+    """All that an entry of a table may be."""
+    if size:
+        return Matrix(*size, lambda i, j: LINE)
+    if kind not in (Kind.REAL, *WHOLE):
+        raise Undecided
+    return Span(0 if kind is Kind.NAT else -INFINITY, INFINITY, kind in WHOLE)
 
 
 def _recurred(ev: Evaluator, rule: Construction, index: Env, env: Env) -> Value:
@@ -180,6 +182,10 @@ def _chance(ev: Evaluator, variable: Term, index: Env, reduced: Env) -> Place:
     layout = ev.cell(Cell("layout", variable))
     if layout == Layout.SHARED:
         return (toss(ev, (), None, ()),)
+    if layout == Layout.CHILD:
+        parents = [each for each in ev.point.constructions.parents if ev.cell(Cell("layout", each)) != Layout.CHILD]
+        firsts = [(each, (k,) * len(sort_of(each).parameters)) for each in parents for k in (1, 2)]
+        return tuple(_chance(ev, each, at, at) for each, at in list(dict.fromkeys(firsts))[:3])
     if layout == Layout.ROW:
         return (toss(ev, ("row", index), None, ("row",)),)
     if layout == Layout.PARITY:

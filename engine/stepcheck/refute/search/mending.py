@@ -136,7 +136,9 @@ class Mender:
         cells.sort(
             key=lambda cell: self.pinned.get(cell, 0) + 2 * (cell.role not in NUMBERS) * numeric + self.luck(cell)
         )
-        for exactly in (True, False) if equation else (True,):
+        # An irrational value spoils later equations, and in a probability space a rational one is seldom far off.
+        irrational = equation and (not any(each.random for each in term.free) or self.random.random() < 0.1)
+        for exactly in (True, False) if irrational else (True,):
             for cell in cells[: 6 if exactly else 2]:
                 for value in self.values(goal, cell, numeric, equation) if exactly else self.roots(goal, cell):
                     if not admissible(cell, value) or value is point.cells[cell]:

@@ -81,7 +81,9 @@ class Problem:
     def constants(self) -> list[Value]:
         """The numbers that are written, with their neighbours."""
         written = [fmpq(term.data.numerator, term.data.denominator) for term in self.subterms if term.op == "number"]
-        return [exact(sign * each + step) for each in written for sign, step in ((1, 0), (1, 1), (1, -1), (-1, 0))]
+        nearby = [(1, 1), (1, 0), (1, -1), (-1, 0)]
+        found = dict.fromkeys(exact(sign * each + step) for each in written for sign, step in nearby)
+        return [each for each in found if each not in _SMALL]
 
     @cached_property
     def marks(self) -> dict[Term, set[str]]:
@@ -145,12 +147,14 @@ class _Drawer:
         self.problem, self.built, self.attempt, self.random = problem, built, attempt, random
         self.reals, self.naturals = _STYLES[attempt % len(_STYLES)]
         self.generic = attempt % len(_STYLES) < 3
-        if attempt % 11 == 10 and problem.constants:
-            self.reals = problem.constants
+        if attempt % 5 == 4 and attempt > 8 and problem.constants:
+            self.reals = problem.constants + _EDGES[:3]
             self.naturals = [abs(each) for each in self.reals if type(each) is int] or self.naturals
         self.mood = random.random() if attempt > 1 else 0  # shared by the variables, so that they are built alike
         self.used: list[Value] = []
         self.coins = 0
+        self.truths: dict[Term, int] = {}
+        self.sure: dict[Term, bool] = {}
 
     def __call__(self, cell: Cell) -> Value:
         pick, owner = self.random.choice, cell.variable or variable("")
@@ -164,18 +168,20 @@ class _Drawer:
                 return pick([0, 1, 2, 1, 2, 3] if owner.random else self.naturals)
             case "integer":
                 return pick(self.naturals) * pick([1, 1, -1] if self.attempt else [1]) - pick([0, owner.random])
-            case "bool" if self.mood > 0.7 and self.attempt % 2 and owner.digest % 7 < self.mood * 10 % 1 * 7:
+            case "bool" if self.attempt % 4 == 3 and self.sure.setdefault(owner, self.random.random() < 0.6):
                 return 1  # an event that is sure is independent of everything
-            case "bool" if "independent" in marks and cell.place:
-                return pick([0, 1]) if self.random.random() < 0.1 else sum(cell.place[-1]) % 2  # type: ignore[arg-type]
-            case "bool":
-                return pick([0, 1])
+            case "bool":  # a constant event is dull, so the second outcome mostly differs from the first
+                last = self.truths.get(owner)
+                self.truths[owner] = pick([0, 1] if last is None else [1 - last] * 3 + [last])
+                return self.truths[owner]
             case "weight":
                 return pick([1, 2, 3, 4] if self.generic else [1, 1, 1, 1, 0] if self.reals is _EDGES else [1])
             case "size" if owner.random:
                 return pick([2, 2, 2, 3] if self.attempt > 3 else [2])
-            case "size":
-                return pick([2, 3, 2, 1] if owner.kind is Kind.SET else [3, 4, 2, 4] if self.attempt else [3])
+            case "size" if owner.kind is Kind.SET:
+                return pick([2, 3, 2, 1] if self.generic else [2, 1, 0, 3])
+            case "size":  # two equally likely outcomes make every variance a square
+                return pick([3, 4] if self.generic else [2, 2, 2, 4, 3])
             case "choice" if cell.place == ("coins",):
                 self.coins += 1
                 return self.coins
@@ -225,12 +231,16 @@ class _Drawer:
 
     def layout(self, marks: set[str]) -> int:
         apart = marks & {"independent", "iid", "product"}
-        if self.mood > 0.85 and (apart or "conditional" in marks):
+        if self.built.parents and self.mood > 0.85:
             return Layout.PARITY
+        if self.built.parents and not marks & {"independent", "iid", "conditional"} and self.attempt % 3 == 1:
+            return Layout.CHILD
         if self.mood > 0.7 and marks and "iid" not in marks:
             return self.random.choice([Layout.SHARED, Layout.SHARED, Layout.ROW, Layout.OWN])
         if "distributed" in marks and not apart:
             return Layout.OWN if self.mood < 0.5 else Layout.SHARED
         if marks & {"given", "partition", "disjoint"} and not (apart and self.mood > 0.4):
             return Layout.SHARED
-        return Layout.OWN if apart else Layout.MIXED if "conditional" in marks else Layout.SHARED
+        if "conditional" in marks and not apart:
+            return self.random.choice([Layout.MIXED, Layout.MIXED, Layout.OWN][: 2 + self.attempt % 2])
+        return Layout.OWN if apart else Layout.SHARED

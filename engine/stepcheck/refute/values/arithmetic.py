@@ -63,6 +63,8 @@ def exact(x: Value) -> Value:
 
 
 def is_whole(x: Value) -> bool:
+    if type(x) is Span and x.whole:
+        return True
     if type(x) is arb and not x.contains_integer():
         return False
     return type(exact(x)) is int
@@ -72,7 +74,7 @@ def whole(x: Value) -> int:
     if type(x) is int:
         return x
     require(is_whole(x))
-    return int(x.p)
+    return int(exact(x))
 
 
 def bits(x: Value) -> int:

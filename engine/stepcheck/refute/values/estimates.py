@@ -50,7 +50,7 @@ def limit(at: Sampled) -> arb:
     return widened(last, error * SAFETY + abs(last) * NEGLIGIBLE + NEGLIGIBLE**2)
 
 
-def accelerated(values: list[arb]) -> arb:
+def _wynn(values: list[arb]) -> arb:
     """Where a sequence is heading, if its error is a sum of geometric terms (Wynn's epsilon algorithm)."""
     before, column = [arb(0)] * len(values), [value.mid() for value in values]
     best = column[-1]
@@ -64,14 +64,23 @@ def accelerated(values: list[arb]) -> arb:
     return best
 
 
+def _richardson(values: list[arb]) -> arb:
+    """The same, and sharper, if the terms' ratios are 1/2, 1/4, 1/8 and so on."""
+    column = [value.mid() for value in values]
+    for depth in range(1, len(values)):
+        column = [b + (b - a) / (2**depth - 1) for a, b in pairwise(column)]
+    return column[0].mid()
+
+
 def settled(values: list[arb], tolerance: float) -> arb | None:
     """The limit of `values`, once it is found alike from three different stretches of them."""
-    if len(values) < 6:
-        return None
-    best, *others = [accelerated(stretch[-9:]) for stretch in (values, values[:-1], values[-7:])]
-    error = max((best - other).abs_upper() for other in others) + values[-1].rad()
     size = max(value.abs_upper() for value in values)
-    return widened(best, error * SAFETY + size * NEGLIGIBLE) if error <= size * tolerance else None
+    for method in (_wynn, _richardson) if len(values) >= 6 else ():
+        best, *others = [method(stretch[-9:]) for stretch in (values, values[:-1], values[-9:][2:])]
+        error = max((best - other).abs_upper() for other in others) + values[-1].rad()
+        if error <= size * tolerance:
+            return widened(best, error * SAFETY + size * NEGLIGIBLE)
+    return None
 
 
 def shrinking(sizes: list[arb]) -> bool:
@@ -114,9 +123,9 @@ def series(term: Sampled, first: int, absolutely: bool = False) -> arb:
 def _fades(term: Sampled, start: int, peak: arb) -> bool:
     """Whether the terms from `start` on are defined, keep to one formula, and nowhere grow again."""
     try:
-        if not _evaluates(term, Span(start, INFINITY)):
+        if not _evaluates(term, Span(start, INFINITY, whole=True)):
             for low in _doublings(start):
-                term(Span(low // 2, low))
+                term(Span(low // 2, low, whole=True))
         for low in _doublings(start):
             size = max(ball(term(k)).abs_lower() for k in (low, low + 1))
             if size > peak:

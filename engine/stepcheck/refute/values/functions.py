@@ -117,13 +117,12 @@ def gamma(x: Value) -> Value:
 
 
 def factorial(n: Value) -> Value:
-    """A Span is taken to stand for its whole numbers, here and in `binomial`."""
-    require(compare("ge", n if type(n) is Span else whole(n)))
+    require(is_whole(n) and compare("ge", n))
     return gamma(n + 1)
 
 
 def binomial(n: Value, k: Value) -> Value:
-    if type(k) is Span:
+    if type(k) is Span and k.whole:
         return LINE
     k = whole(k)
     if isinstance(n, EXACT) and is_whole(n) and n >= 0:
@@ -150,6 +149,8 @@ def power(base: Value, exponent: Value) -> Value:
     if type(base) is Span and base.low >= 0 and rational and exponent > 0:
         return base.rising(lambda end: end ** arb(exponent), 0)
     side = sign(base)
+    if side < 0 and type(exponent) is Span and exponent.whole:
+        return power(-base, exponent) * Span(-1, 1)
     if side < 0:
         return integer_power(base, whole(exponent))
     if side == 0:

@@ -10,7 +10,7 @@ from flint import arb, fmpq
 from stepcheck.refute.values.arithmetic import compare, divide, finite, integer_power, inverse, is_whole, require, whole
 from stepcheck.refute.values.functions import beta, binomial, digamma, erf, exp, floor, gamma, log, power, sqrt
 from stepcheck.refute.values.signals import Undecided, Value
-from stepcheck.refute.values.spans import PLAIN, Span
+from stepcheck.refute.values.spans import PLAIN
 
 _MOST_TERMS = 300
 
@@ -56,7 +56,7 @@ class Law:
         if (low is not None and compare("lt", x, low)) or (high is not None and compare("gt", x, high)):
             return 0
         if self.discrete:
-            return self.inner_density(x) if type(x) is Span or is_whole(x) else 0
+            return self.inner_density(x) if is_whole(x) else 0
         if any(end is not None and compare("eq", x, end) for end in (low, high)):
             raise Undecided  # a density's value at an end of its support is a matter of convention
         return self.inner_density(x)
@@ -67,6 +67,8 @@ class Law:
             return 0
         if high is not None and compare("ge", x, high):
             return 1
+        if self.name == "Geometric":
+            return 1 + -power(1 + -a, x if is_whole(x) else floor(x))
         if self.discrete:
             return sum(self.inner_density(k) for k in _counting(low, floor(x)))
         if self.name == "Uniform":

@@ -110,6 +110,8 @@ class _Quadrature:
             self.breaks += 1
             if self.breaks > _MOST_BREAKS:
                 raise Undecided
+            if min(point - low, high - point) < (high - low) * _MARGIN:
+                return self.between(low, high)
             return self.between(low, point) + self.between(point, high)
         if not halvings:
             raise Undecided
@@ -117,9 +119,8 @@ class _Quadrature:
         return self.inside(low, middle, halvings - 1) + self.inside(middle, high, halvings - 1)
 
     def break_in(self, low: arb, high: arb, halvings: int) -> arb | None:
-        """A point inside, near which the integrand cannot be shown smooth."""
-        margin = (high - low) * _MARGIN
-        pending = [((low + margin).mid(), (high - margin).mid(), halvings)]
+        """A point near which the integrand cannot be shown smooth."""
+        pending = [(low, high, halvings)]
         while pending:
             a, b, left = pending.pop()
             if self.bounds(Span(a, b)) is None:

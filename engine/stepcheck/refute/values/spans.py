@@ -13,37 +13,41 @@ PLAIN = (int, fmpq, arb)
 
 
 class Span:
-    """Every real number from `low` to `high`, which are exact and may be infinite."""
+    """Every real number from `low` to `high`, which are exact and may be infinite; or every `whole` one."""
 
-    __slots__ = ("high", "low")
+    __slots__ = ("high", "low", "whole")
 
-    def __init__(self, low: Value, high: Value) -> None:
+    def __init__(self, low: Value, high: Value, whole: bool = False) -> None:
+        self.whole = whole
         low, high = arb(low), arb(high)
         self.low: arb = low.lower() if low.is_finite() else -INFINITY
         self.high: arb = high.upper() if high.is_finite() else INFINITY
 
     def __add__(self, other: Value) -> Value:
         if type(other) is Span:
-            return Span(self.low + other.low, self.high + other.high)
-        return Span(self.low + other, self.high + other) if isinstance(other, PLAIN) else NotImplemented
+            return Span(self.low + other.low, self.high + other.high, self.whole and other.whole)
+        if not isinstance(other, PLAIN):
+            return NotImplemented
+        return Span(self.low + other, self.high + other, self.whole and type(other) is int)
 
     def __mul__(self, other: Value) -> Value:
         if isinstance(other, PLAIN):
             if other == 0:
                 return 0
-            other = Span(other, other)
+            other = Span(other, other, type(other) is int)
         elif type(other) is not Span:
             return NotImplemented
+        whole = self.whole and other.whole
         if self.low >= 0 and other.low >= 0:
-            return Span(_times(self.low, other.low), _times(self.high, other.high))
+            return Span(_times(self.low, other.low), _times(self.high, other.high), whole)
         products = [_times(a, b) for a in (self.low, self.high) for b in (other.low, other.high)]
-        return Span(min(map(_lower, products)), max(map(_upper, products)))
+        return Span(min(map(_lower, products)), max(map(_upper, products)), whole)
 
     __radd__ = __add__
     __rmul__ = __mul__
 
     def __neg__(self) -> Span:
-        return Span(-self.high, -self.low)
+        return Span(-self.high, -self.low, self.whole)
 
     def __abs__(self) -> Span:
         return self if self.low >= 0 else -self if self.high <= 0 else Span(0, max(-self.low, self.high))
