@@ -23,6 +23,15 @@ class Solver(Enum):
     QUANTIFIED = 150_000  # quantifiers are read
 
 
+_PLAIN, _SUBSTITUTING = "(check-sat)", "(check-sat-using (then simplify solve-eqs smt))"
+_COMMANDS = {
+    Solver.QUICK: (_PLAIN, _SUBSTITUTING),
+    Solver.THOROUGH: (_PLAIN, _SUBSTITUTING),
+    Solver.REAL: ("(check-sat-using qfnra-nlsat)",),
+    Solver.QUANTIFIED: (_PLAIN,),
+}
+
+
 def by_solver(statement: Term, premises: Sequence[Theorem], solver: Solver) -> tuple[Theorem | None, bool]:
     """⊢ p, from the premises that it takes; and whether Z3 came to a decision either way."""
     require(statement.kind is Kind.BOOL and not statement.loose, "not a closed statement")
@@ -35,9 +44,13 @@ def by_solver(statement: Term, premises: Sequence[Theorem], solver: Solver) -> t
         context, text = _shared_context(), f"(push){text}"
     else:  # only in a fresh context does the work done not depend on earlier problems
         context = _new_context()
-    command = "(check-sat-using qfnra-nlsat)" if solver is Solver.REAL else "(check-sat)"
-    answer = _run(context, f"{text}{limits}{command}(set-option :rlimit 0)")
-    core = _run(context, "(get-unsat-core)") if answer == "unsat" else ""
+    core, answer = "", "error"
+    for command in () if _run(context, text) else _COMMANDS[solver]:
+        answer = _run(context, f"{limits}{command}(set-option :rlimit 0)")
+        if answer == "unsat" and command == _PLAIN:  # only the plain search is trusted to say which premises it used
+            core = _run(context, "(get-unsat-core)")
+        if answer != "unknown":
+            break
     if solver is Solver.QUICK and _run(context, "(pop)"):
         _shared_context.cache_clear()
     if answer != "unsat":

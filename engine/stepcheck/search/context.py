@@ -25,6 +25,7 @@ from stepcheck.kernel import (
 )
 from stepcheck.search.budget import Budget
 from stepcheck.search.laws import Law, Rulebook, laws_of
+from stepcheck.search.memory import Memory, Table
 from stepcheck.search.registry import Stuck, needed
 from stepcheck.terms import TRUE, Term, element_sort, instance, variable
 
@@ -42,6 +43,7 @@ class Engine:
     decide: Callable[[Context, Term], Theorem | None]
     explore: Callable[[Context, Term, int], Theorem | None]
     budget: Budget = field(default_factory=Budget)
+    memory: Memory = field(default_factory=Memory)
     nesting: int = 0  # how many searches for premises are under way
 
 
@@ -62,9 +64,7 @@ class Context:
         self.layers: tuple[Context, ...] = (self, *parent.layers) if parent else (self,)
         self.own_facts = {fact.statement: fact for theorem in theorems for fact in _facts_in(theorem)}
         self._proved = dict(self.own_facts)
-        self._failed: dict[Hashable, int] = {}
-        self._normal: dict[Term, Theorem] = {}
-        self._remembered: dict[Hashable, Any] = {}
+        self._remembered: Table = {}
 
     # Moving between contexts.
 
@@ -117,15 +117,7 @@ class Context:
 
     def remember(self, key: Hashable, compute: Callable[[], _Result], meanwhile: Any = None) -> _Result:
         """Compute once. If the computation comes round to ask for its own result, it gets `meanwhile`."""
-        if key not in self._remembered:
-            self._remembered[key] = meanwhile
-            try:
-                self._remembered[key] = compute()
-            except BaseException:
-                del self._remembered[key]
-                raise
-        result: _Result = self._remembered[key]
-        return result
+        return self.engine.memory.recall(self._remembered, key, compute, meanwhile)
 
     # The three questions.
 
@@ -133,18 +125,17 @@ class Context:
         """⊢ term = its normal form."""
         if self.parent and self.bound and self.bound not in term.free:
             return self.parent.simplify(term)
-        if term not in self._normal:
-            self._normal[term] = reflexivity(term)
-            if term.args:
-                try:
-                    self.spend(1)
-                    equation = self._normal[term] = self.engine.normalize(self, term)
-                except BaseException:
-                    del self._normal[term]
-                    raise
-                if equation.right not in self._normal:
-                    self._normal[equation.right] = reflexivity(equation.right)
-        return self._normal[term]
+        if not term.args:
+            return reflexivity(term)
+        if term in self._remembered:
+            return self.remember(term, lambda: reflexivity(term))
+        self.spend(1)
+        return self.remember(term, lambda: self._normalize(term), reflexivity(term))
+
+    def _normalize(self, term: Term) -> Theorem:
+        equation = self.engine.normalize(self, term)
+        self.engine.memory.settle(self._remembered, equation.right, reflexivity(equation.right))
+        return equation
 
     def prove(self, goal: Term) -> Theorem | None:
         """A proof by quick means, as befits a side condition."""
@@ -155,22 +146,15 @@ class Context:
         proof = self.prove(goal)
         if proof or depth <= 0:
             return proof
-        return self._answer((goal, depth), goal, lambda: self.engine.explore(self, goal, depth))
+        return self._answer(("search", goal, depth), goal, lambda: self.engine.explore(self, goal, depth))
 
     def _answer(self, question: Hashable, goal: Term, find: Callable[[], Theorem | None]) -> Theorem | None:
         """Less is tried while premises are being gathered, so a failure then does not settle the question."""
         nesting = self.engine.nesting
-        if self._failed.get(question, nesting + 1) <= nesting:
-            return None
+        asked = next((key for level in range(nesting) if (key := (question, level)) in self._remembered), None)
         self.spend(1)
-        self._failed[question] = 0
-        try:
-            proof = find()
-        finally:
-            del self._failed[question]
-        if proof is None:
-            self._failed[question] = nesting
-        else:
+        proof = self.remember(asked or (question, nesting), find)
+        if proof:
             assert proof.statement is goal
             self._proved[goal] = proof
         return proof

@@ -21,7 +21,7 @@ def by_known_signs(ctx: Context, goal: Term) -> Theorem | None:
 def by_factors(ctx: Context, goal: Term, probe: bool) -> Theorem | None:
     """By the signs of the factors; with `probe`, each of those is a side condition of its own."""
     claim = sign_claim(goal)
-    if claim is None or claim[0].op not in (("add", "mul") if probe else ("add",)):
+    if claim is None or claim[0].op not in (("add", "mul", "pow") if probe else ("add",)):
         return None
     factored = ctx.remember(("factored", claim[0]), lambda: factor(claim[0], ctx.prove), reflexivity(claim[0]))
     bases = [as_power(each)[0] for each in factors(factored.right) if each.op != "number"]
@@ -49,6 +49,8 @@ def by_factors(ctx: Context, goal: Term, probe: bool) -> Theorem | None:
 def _evidence(ctx: Context, term: Term) -> Iterator[Theorem]:
     for layer in ctx.layers:
         yield from _sign_table(layer).get(term, ())
+    if term.op != "mul":
+        yield from filter(None, (ctx.known(less(ZERO, term)), ctx.known(at_most(ZERO, term))))
     if not is_arithmetic(term) and ctx.engine.nesting < MOST_NESTING:
         yield from ctx.remember(("signs", term), lambda: _signs_by_laws(ctx, term), ())
 

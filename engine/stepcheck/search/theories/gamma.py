@@ -11,7 +11,7 @@ from stepcheck.search.registry import simplifier, splitter
 from stepcheck.search.rewriting import by_algebra, in_argument
 from stepcheck.terms import MINUS_ONE, ZERO, Term, add, less
 
-LONGEST_SHIFT = 200
+LONGEST_SHIFT = 100
 
 
 @simplifier("gamma", "digamma")

@@ -113,7 +113,7 @@ def _by_linearity(ctx: Context, term: Term) -> Theorem | None:
     if term.kind not in SCALAR:
         return None
     linear, body = Linear.of(ctx, term)
-    pieces = grouped(body, linear.varies) or [(ZERO, ZERO)]
+    pieces = grouped(body, linear.varies)
     if _is_single(pieces):
         return None
     apart = [piece for piece in pieces if linear.has(piece[1])]
