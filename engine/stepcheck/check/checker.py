@@ -33,7 +33,7 @@ from stepcheck.script.model import (
 from stepcheck.search import Rulebook, empty_context, rulebook_of
 from stepcheck.terms import Term
 
-DEFAULT_BUDGET = 20_000
+DEFAULT_BUDGET = 60_000
 Event = StepResult | Problem
 Walk = Generator[Event, None, Scope]
 

@@ -53,6 +53,8 @@ def by_signs(statement: Term, evidence: Evidence) -> Theorem | None:
                 if told and told[0] is term and not signs <= told[1]:
                     signs &= told[1]
                     used.append(theorem)
+                    if len(signs) <= 1:
+                        break
             known[term] = signs
         return known[term]
 

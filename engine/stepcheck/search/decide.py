@@ -20,7 +20,7 @@ from stepcheck.search.matching import matches
 from stepcheck.search.premises import premises
 from stepcheck.search.registry import PROVERS, attempt, needed
 from stepcheck.search.rewriting import back, restated
-from stepcheck.search.signs import by_factors, by_known_signs
+from stepcheck.search.signs import by_factors, by_known_signs, signs_of_products
 from stepcheck.terms import Term
 
 Prove = Callable[[Context, Term], Theorem | None]
@@ -43,7 +43,7 @@ def decide(ctx: Context, goal: Term) -> Theorem | None:
     if goal.op not in _FOR_THE_SOLVER and (proof := by_laws(ctx, goal, 0)):
         return proof
     if normal.op in _FOR_THE_SOLVER or is_compound(normal):
-        proof = attempt(ctx.obvious, normal, *premises(ctx, [goal, normal]))
+        proof = attempt(ctx.obvious, normal, *premises(ctx, [goal, normal]), *signs_of_products(ctx, normal))
     return back(step, proof or by_factors(ctx, normal, probe=True))
 
 

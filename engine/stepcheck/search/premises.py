@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 
 from stepcheck.kernel import Theorem, assume, discharge, modus_ponens
 from stepcheck.search.context import Context
 from stepcheck.search.instances import Instance, library_instances, local_instances
-from stepcheck.search.polynomials import atoms, is_arithmetic
+from stepcheck.search.polynomials import atoms, is_arithmetic, top_atoms
 from stepcheck.search.registry import FACT_SOURCES, attempt, gather, needed
 from stepcheck.search.rewriting import normalized
 from stepcheck.terms import FALSE, TRUE, Term, conjunction
@@ -30,46 +31,82 @@ def nested(ctx: Context) -> Iterator[None]:
 
 def premises(ctx: Context, goals: Sequence[Term], thorough: bool = False) -> list[Theorem]:
     """Normal forms of the facts that may bear on `goals`, which are forms of one statement."""
-    nesting = ctx.engine.nesting
-    quantified = any(atom.op in _QUANTIFIERS for goal in goals for atom in atoms(goal))
-    usable = [
-        fact for fact in ctx.facts if _is_readable(fact.statement, quantified) or fact.statement in atoms(goals[-1])
-    ]
-    chosen: dict[Term, Theorem] = {}
-    seen = dict.fromkeys(atom for goal in goals for atom in atoms(goal))
-    variables = frozenset().union(*[goal.free for goal in goals])
-    asked = 0
-
-    def take(theorems: Iterable[Theorem]) -> None:
-        nonlocal variables
-        for theorem in theorems:
-            fact = theorem if _is_plain(theorem.statement) else normalized(ctx, theorem)
-            variables |= theorem.statement.free
-            if fact.statement is not TRUE and fact.statement not in chosen:
-                chosen[fact.statement] = fact
-                if not nesting:
-                    seen.update(dict.fromkeys(atoms(theorem.statement) + atoms(fact.statement)))
-
+    selection = _Selection(ctx, goals, thorough)
     with nested(ctx):
-        take(fact for fact in ctx.own_facts.values() if ctx.parent and fact in usable and _is_plain(fact.statement))
-        for _ in range(3 if thorough else 2):
-            while near := [fact for fact in usable if _touches(fact.statement, variables)]:
-                usable = [fact for fact in usable if not _touches(fact.statement, variables)]
-                take(near)
-            in_sight = list(seen)[: MOST_ATOMS * (2 if thorough else 1)]
-            if nesting < MOST_NESTING:
-                for atom in in_sight[asked:]:
-                    take(_about(ctx, atom))
+        return selection.gathered()
+
+
+class _Selection:
+    def __init__(self, ctx: Context, goals: Sequence[Term], thorough: bool) -> None:
+        self.ctx, self.thorough, self.nesting = ctx, thorough, ctx.engine.nesting
+        self.chosen: dict[Term, Theorem] = {}
+        self.in_sight: dict[Term, None] = {}  # the atoms that laws are asked about
+        self.mentioned: set[Term] = set()
+        self.heads: set[tuple[str, Term]] = set()  # each operator in sight, with each variable beneath it
+        for goal in goals:
+            self._note(goal, True)
+        quantified = any(atom.op in _QUANTIFIERS for atom in self.in_sight)
+        self.unused = [
+            fact for fact in ctx.facts if _is_readable(fact.statement, quantified) or fact.statement in self.in_sight
+        ]
+
+    def gathered(self) -> list[Theorem]:
+        ctx, asked = self.ctx, 0
+        if ctx.parent:  # a guard that cannot hold proves anything
+            self._take(fact for fact in ctx.own_facts.values() if fact in self.unused and _is_plain(fact.statement))
+        self._take_connected()
+        if self.nesting >= MOST_NESTING:
+            return list(self.chosen.values())
+        for _ in range(3 if self.thorough else 2):
+            in_sight = list(self.in_sight)[: MOST_ATOMS * (2 if self.thorough else 1)]
+            for atom in in_sight[asked:]:
+                self._take(_about(ctx, atom))
             asked = len(in_sight)
-        if nesting < MOST_NESTING:
-            for source in FACT_SOURCES:
-                take(gather(source, ctx, in_sight))
-        if thorough:
-            for atom in in_sight:
-                found = [*library_instances(ctx, "compare", atom, in_sight), *local_instances(ctx, atom, in_sight)]
-                take(_as_premises(ctx, found))
-        take(fact for fact in usable if _touches(fact.statement, variables))
-    return list(chosen.values())
+            self._take_connected()
+        for source in FACT_SOURCES:
+            self._take(gather(source, ctx, in_sight))
+        for atom in in_sight if self.thorough else ():
+            found = [*library_instances(ctx, "compare", atom, in_sight), *local_instances(ctx, atom, in_sight)]
+            self._take(_as_premises(ctx, found))
+        self._take_connected()
+        return list(self.chosen.values())
+
+    def _note(self, statement: Term, in_sight: bool) -> None:
+        new = [atom for atom in atoms(statement) if atom not in self.mentioned]
+        self.mentioned.update(new, statement.free)
+        self.heads.update((atom.op, variable) for atom in new if atom.op != "apply" for variable in atom.free)
+        if in_sight:
+            self.in_sight.update(dict.fromkeys(atoms(statement)))
+
+    def _take(self, theorems: Iterable[Theorem]) -> None:
+        for theorem in theorems:
+            is_plain = _is_plain(theorem.statement)
+            fact = theorem if is_plain else normalized(self.ctx, theorem)
+            if fact.statement is not TRUE and fact.statement not in self.chosen:
+                self.chosen[fact.statement] = fact
+                for form in (theorem, fact):
+                    self._note(form.statement, is_plain or not self.nesting)
+
+    def _take_connected(self) -> None:
+        while near := [fact for fact in self.unused if self._is_near(fact.statement)]:
+            self.unused = [fact for fact in self.unused if fact not in near]
+            self._take(near)
+
+    def _is_near(self, statement: Term) -> bool:
+        """A fact that is costly to normalise must speak of something like what is in sight."""
+        if not statement.free or self.thorough or _is_plain(statement):
+            return not statement.free or not statement.free.isdisjoint(self.mentioned)
+        outermost = top_atoms(_conclusion(statement))
+        heavy = [atom for atom in outermost if not _is_plain(atom)]
+        if any((atom.op, variable) in self.heads for atom in heavy for variable in atom.free):
+            return True
+        if heavy and self.nesting:
+            return False
+        return any(not atom.free.isdisjoint(self.mentioned) for atom in outermost if atom not in heavy)
+
+
+def _conclusion(statement: Term) -> Term:
+    return _conclusion(statement.args[1]) if statement.op == "implies" else statement
 
 
 def contradiction(ctx: Context, about: Term = TRUE) -> Theorem | None:
@@ -112,10 +149,6 @@ def _as_premise(ctx: Context, instance: Instance) -> Theorem:
     return theorem
 
 
-def _touches(statement: Term, variables: frozenset[Term]) -> bool:
-    return not statement.free or not statement.free.isdisjoint(variables)
-
-
 def _is_readable(statement: Term, quantified: bool) -> bool:
     """Whether the solver can make anything of it."""
     if statement.op in ("not", "and", "or", "implies"):
@@ -123,13 +156,10 @@ def _is_readable(statement: Term, quantified: bool) -> bool:
     return statement.op in _READABLE or (quantified and statement.op in _QUANTIFIERS)
 
 
+@lru_cache(maxsize=1 << 14)
 def _is_plain(term: Term) -> bool:
-    """Whether it is made of variables by logic and arithmetic alone, so that the solver needs no normal form."""
-    if term.op == "pow":
+    """Whether it is linear in variables, and in families at such indices, so that the solver needs no normal form."""
+    if term.op == "pow" or (term.op == "mul" and sum(arg.op != "number" for arg in term.args) > 1):
         return False
-    if term.op == "mul" and sum(arg.op != "number" for arg in term.args) > 1:
-        return False
-    is_domain = term.op in ("range", "ray", "integers", "naturals")
-    return not term.args or (
-        (is_arithmetic(term) or is_domain or term.op in _READABLE) and all(map(_is_plain, term.args))
-    )
+    known = is_arithmetic(term) or term.op in _READABLE or term.op in ("range", "ray", "min", "max")
+    return not term.args or (known and all(map(_is_plain, term.args)))

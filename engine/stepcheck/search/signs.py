@@ -2,20 +2,53 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 
 from stepcheck.kernel import Theorem, by_signs, factor, reflexivity, sign_claim
 from stepcheck.search.context import Context
-from stepcheck.search.polynomials import as_power, constant_term, factors, is_arithmetic, negated, without_constant
+from stepcheck.search.polynomials import (
+    as_power,
+    constant_term,
+    factors,
+    is_arithmetic,
+    monomials,
+    negated,
+    top_atoms,
+    without_constant,
+)
 from stepcheck.search.premises import MOST_NESTING, bounds, nested
 from stepcheck.search.registry import attempt, gather, needed
 from stepcheck.search.rewriting import back, by_algebra, is_comparison, normalized, replaced
-from stepcheck.terms import MINUS_ONE, ZERO, Term, add, at_most, less, mul, node, nonzero, number
+from stepcheck.terms import (
+    BINDERS,
+    MINUS_ONE,
+    OVER_OUTCOMES,
+    ZERO,
+    Term,
+    add,
+    at_most,
+    less,
+    mul,
+    node,
+    nonzero,
+    number,
+)
 
 
 def by_known_signs(ctx: Context, goal: Term) -> Theorem | None:
     return by_signs(goal, lambda term: _evidence(ctx, term))
+
+
+def signs_of_products(ctx: Context, goal: Term) -> Iterator[Theorem]:
+    """What is known of the sign of each product in a normal comparison, which the solver is slow to see."""
+    claim = sign_claim(goal)
+    for monomial in monomials(claim[0]) if claim else ():
+        product = mul(*[each for each in factors(monomial) if each.op != "number"])
+        if product.op in ("mul", "pow"):
+            questions = (less(ZERO, product), at_most(ZERO, product), nonzero(product))
+            yield from islice(filter(None, (by_known_signs(ctx, each) for each in questions)), 1)
 
 
 def by_factors(ctx: Context, goal: Term, probe: bool) -> Theorem | None:
@@ -47,10 +80,14 @@ def by_factors(ctx: Context, goal: Term, probe: bool) -> Theorem | None:
 
 
 def _evidence(ctx: Context, term: Term) -> Iterator[Theorem]:
-    for layer in ctx.layers:
-        yield from _sign_table(layer).get(term, ())
-    if term.op != "mul":
-        yield from filter(None, (ctx.known(less(ZERO, term)), ctx.known(at_most(ZERO, term))))
+    """Comparisons as they were written or proved, then in normal form, and then what laws say."""
+    heads = _heads(term)
+    yield from filter(None, map(ctx.known, (less(ZERO, term), at_most(ZERO, term), nonzero(term), less(term, ZERO))))
+    for layer in ctx.layers if term.free else ():
+        for fact, its_heads in layer.remember("comparisons", partial(_comparisons, layer)):
+            if term.free <= fact.statement.free and its_heads == heads:
+                yield fact
+                yield from layer.remember(("forms", fact), partial(_forms, layer, fact), ())
     if not is_arithmetic(term) and ctx.engine.nesting < MOST_NESTING:
         yield from ctx.remember(("signs", term), lambda: _signs_by_laws(ctx, term), ())
 
@@ -61,30 +98,20 @@ def _signs_by_laws(ctx: Context, atom: Term) -> list[Theorem]:
     return [theorem for theorem in found if theorem]
 
 
-def _sign_table(layer: Context) -> dict[Term, list[Theorem]]:
-    """The layer's comparisons by the term that they compare with 0, as written and in normal form.
+def _comparisons(layer: Context) -> list[tuple[Theorem, frozenset[str]]]:
+    facts = [fact for fact in layer.own_facts.values() if is_comparison(_unnegated(fact.statement))]
+    return [(fact, _heads(fact.statement)) for fact in facts]
 
-    While it is being filled, those that came earlier are already there to put later ones in normal form.
-    """
-    table: dict[Term, list[Theorem]] = defaultdict(list)
 
-    def enter(theorem: Theorem) -> None:
-        if claim := sign_claim(theorem.statement):
-            table[claim[0]].append(theorem)
+def _heads(term: Term) -> frozenset[str]:
+    """The operators that are costly to normalise, among its outermost atoms."""
+    return frozenset(atom.op for atom in top_atoms(term) if atom.op in BINDERS or atom.op in OVER_OUTCOMES)
 
-    def fill() -> dict[Term, list[Theorem]]:
-        facts = [fact for fact in layer.own_facts.values() if is_comparison(_unnegated(fact.statement))]
-        for fact in facts:
-            enter(fact)
-        with nested(layer):
-            for fact in sorted(facts, key=lambda fact: fact.statement.size):
-                normal = normalized(layer, fact)
-                enter(normal)
-                for consequence in gather(_consequences, layer, normal):
-                    enter(consequence)
-        return table
 
-    return layer.remember("sign table", fill, table)
+def _forms(layer: Context, fact: Theorem) -> list[Theorem]:
+    with nested(layer):
+        normal = normalized(layer, fact)
+        return [normal, *gather(_consequences, layer, normal)]
 
 
 def _consequences(ctx: Context, fact: Theorem) -> Iterator[Theorem]:

@@ -66,6 +66,7 @@ def _successors(ctx: Context, statement: Term) -> Iterator[Theorem]:
     stated = [
         atom
         for layer, law in local_laws(ctx)
+        if is_comparison(law.conclusion)
         for atom in atoms(normal_conclusion(layer, law))
         if atom.args and atom.free.isdisjoint(law.free)
     ]

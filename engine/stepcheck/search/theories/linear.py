@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from stepcheck.kernel import (
     Theorem,
+    assume,
     body_congruence,
     congruence,
     convert,
+    discharge,
     everywhere,
     generalize,
     symmetry,
@@ -17,10 +19,26 @@ from stepcheck.kernel import (
 )
 from stepcheck.search.context import Context
 from stepcheck.search.instances import local_laws
-from stepcheck.search.polynomials import as_power, factors, grouped
+from stepcheck.search.polynomials import as_power, factors, grouped, top_atoms
 from stepcheck.search.registry import attempt, needed, prover, simplifier
-from stepcheck.search.rewriting import back, by_algebra
-from stepcheck.terms import MINUS_ONE, ONE, SCALAR, ZERO, Term, add, bind, function, mul, node, nonzero, over, power
+from stepcheck.search.rewriting import back, by_algebra, in_argument
+from stepcheck.terms import (
+    MINUS_ONE,
+    ONE,
+    SCALAR,
+    ZERO,
+    Term,
+    add,
+    bind,
+    equal,
+    function,
+    mul,
+    negation,
+    node,
+    nonzero,
+    over,
+    power,
+)
 
 Piece = tuple[Term, Term]  # a constant coefficient, and a body
 
@@ -77,7 +95,7 @@ class Linear:
     def spread(self, pieces: Sequence[Piece]) -> Theorem:
         """⊢ op(c1 f1 + c2 f2 + ...) = c1 op(f1) + c2 op(f2) + ..."""
         if len(pieces) == 1:
-            return self.law("scale", c=pieces[0][0], f=pieces[0][1])
+            return self._scaled("scale", *pieces[0])
         halves = _halves(pieces)
         known = map(self.existence, halves) if EXISTS[self.op] else ()
         law = self.law("add", *known, f=combination(halves[0]), g=combination(halves[1]))
@@ -86,13 +104,29 @@ class Linear:
     def existence(self, pieces: Sequence[Piece], *known: Theorem) -> Theorem:
         """That the combination exists, because each piece does."""
         if len(pieces) == 1:
-            return self.law("scale exists", *known, c=pieces[0][0], f=pieces[0][1])
+            return self._scaled("scale exists", *pieces[0], *known)
         first, second = _halves(pieces)
         both = self.existence(first, *known), self.existence(second, *known)
         return self.law("add exists", *both, f=combination(first), g=combination(second))
 
-    def has(self, body: Term) -> bool:
-        return not EXISTS[self.op] or self.outer.prove(self.exists(body)) is not None
+    def _scaled(self, name: str, scale: Term, body: Term, *known: Theorem) -> Theorem:
+        """Where the coefficient holds an indicator, the body need exist only if that is not 0."""
+        if not any(atom.op == "indicator" for atom in top_atoms(scale)):
+            return self.law(name, *known, c=scale, f=body)
+        if plain := attempt(self.law, name, *known, c=scale, f=body):
+            return plain
+        vanishes = equal(scale, ZERO)
+        law = replace(self, outer=self.outer.assuming(negation(vanishes))).law(name, *known, c=scale, f=body)
+        nothing = in_argument(mul(scale, body), 0, assume(vanishes))
+        nothing = transitivity(nothing, by_algebra(self.inner, nothing.right, ZERO))
+        if name == "scale":
+            trivial = transitivity(self.over(nothing), self.outer.simplify(self.at(ZERO)))
+        else:
+            trivial = needed(back(self.over(nothing, EXISTS[self.op]), self.outer.prove(self.exists(ZERO))))
+        return self.outer.obvious(law.statement, discharge(vanishes, trivial), discharge(negation(vanishes), law))
+
+    def has(self, piece: Piece) -> bool:
+        return not EXISTS[self.op] or attempt(self.existence, [piece]) is not None
 
 
 def combination(pieces: Sequence[Piece]) -> Term:
@@ -116,7 +150,7 @@ def _by_linearity(ctx: Context, term: Term) -> Theorem | None:
     pieces = grouped(body, linear.varies)
     if _is_single(pieces):
         return None
-    apart = [piece for piece in pieces if linear.has(piece[1])]
+    apart = [piece for piece in pieces if linear.has(piece)]
     if not apart:
         return None
     if rest := [mul(*piece) for piece in pieces if piece not in apart]:
