@@ -13,7 +13,7 @@ from stepcheck.refute.meaning.algebra import Row
 from stepcheck.refute.meaning.chance import Unset, outcomes
 from stepcheck.refute.meaning.constructions import head
 from stepcheck.refute.meaning.point import Env
-from stepcheck.refute.meaning.variables import body_of, coefficients, period_of
+from stepcheck.refute.meaning.variables import body_of, coefficients, period_of, recurrence_slack
 from stepcheck.refute.search.problem import Problem
 from stepcheck.refute.values.arithmetic import EXACT, bits
 from stepcheck.refute.values.matrices import Matrix
@@ -106,18 +106,14 @@ def _space(ev: Evaluator, entries: list[tuple[Term, Env]], null: bool) -> Space 
 
 
 def _law_note(ev: Evaluator, entry: tuple[Term, Env], sources: dict[object, str]) -> str | None:
-    """What is said of an entry that has infinitely many values; None for any other."""
+    """For an entry with infinitely many values, the earlier one that it equals, if any; None for other entries."""
     try:
         ev.entries[entry]()
     except Unset as unset:
         if unset.law:
             name = entry[0].data.name + (f"[{', '.join(map(text, entry[1]))}]" if entry[1] else "")
             first = sources.setdefault(unset.key, name)
-            return (
-                f"{name} = {first}"
-                if first != name
-                else f"{name} is independent of the other random values" * bool(len(sources) > 1)
-            )
+            return "" if first == name else f"{name} = {first}"
     return None
 
 
@@ -155,12 +151,15 @@ def _witness(task: Problem, judgement: Judgement) -> Witness:
                 values.append((_entry_term(*entry), text(ev.entries[entry]())))
         except (Unset, NoValue):
             pass  # the claim does not fail at one outcome, or this entry plays no part there
+    if len(sources) + bool(finite) > 1:
+        notes.append(f"{', '.join(sources.values())}: independent of one another and of any other random value")
     for family in dict.fromkeys(cell.variable for cell in list(ev.read) if cell.variable):
         name = family.data.name
         if formula := _formula(ev, family):
             values.append(formula)
         elif family in recurrences:
-            notes.append(f"{name} goes on as its hypothesis says")
+            slack = recurrence_slack(ev, recurrences[family])
+            notes.append(f"{name} is given by its hypothesis" + f", with {text(slack)} to spare" * bool(slack))
         elif (period := period_of(ev, family)) and not family.random:
             notes.append(f"{name} repeats with period {period}" if period > 1 else f"{name} is constant")
     if judgement.other:

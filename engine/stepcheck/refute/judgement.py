@@ -9,12 +9,12 @@ from enum import Enum, auto
 from flint import ctx, fmpq
 
 from stepcheck.refute.meaning import Evaluator
-from stepcheck.refute.meaning.chance import outcomes
+from stepcheck.refute.meaning.chance import outcomes, typical
 from stepcheck.refute.meaning.constructions import head
 from stepcheck.refute.meaning.evaluator import Outcome
 from stepcheck.refute.meaning.logic import COMPARISONS, side
 from stepcheck.refute.meaning.point import Cell, Point
-from stepcheck.refute.meaning.probability import holds, typical
+from stepcheck.refute.meaning.probability import holds
 from stepcheck.refute.values.arithmetic import compare
 from stepcheck.refute.values.signals import NoValue, Tie, Undecided, Undefined, Value
 from stepcheck.terms import Kind, Term
@@ -70,8 +70,9 @@ def _truth(judgement: Judgement, claim: Term) -> Finding:
     for outcome, _, (finding, sides) in found:
         if finding is Finding.FAILS:
             judgement.outcome, judgement.sides = outcome, sides
-            return finding
-    return min((finding for _, _, (finding, _) in found), key=lambda finding: finding.value)
+            return Finding.FAILS
+    findings: list[Finding] = [finding for _, _, (finding, _) in found]
+    return min(findings, key=lambda finding: finding.value)
 
 
 def _at_outcome(ev: Evaluator, claim: Term) -> tuple[Finding, list[Value]]:

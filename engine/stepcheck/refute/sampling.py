@@ -12,6 +12,7 @@ from stepcheck.refute.effort import Effort
 from stepcheck.refute.judgement import FINE_PRECISION, Finding, Judgement, judge
 from stepcheck.refute.meaning import Evaluator
 from stepcheck.refute.meaning.point import Point
+from stepcheck.refute.search.drawing import drawn_point
 from stepcheck.refute.search.mending import Goal, Mender
 from stepcheck.refute.search.problem import Problem, groups, problem
 from stepcheck.refute.search.shrinking import shrunk
@@ -58,19 +59,16 @@ def _attempt(task: Problem, point: Point, attempt: int, budget: Budget, thorough
     return found
 
 
-def _starts(task: Problem, allowance: Allowance) -> Iterator[tuple[int, Point]]:
-    for attempt in range(allowance.attempts if task.claim.free or task.hypotheses else 1):
-        yield attempt, task.point(attempt, Random(attempt))
-
-
 def _proposals(task: Problem) -> Iterator[Judgement]:
     """What is found at points that Z3 proposes, each for the sizes of one drawn point."""
+    if task.claim.op == "propto" or any(term.random for term in task.subterms):
+        return
     from stepcheck.refute.search.proposals import Proposer
 
     proposer = Proposer(task)
     for attempt in range(_PROPOSALS):
         budget = Budget(ALLOWANCES[Effort.FULL].work // 4)
-        point = trial(proposer.propose, Evaluator(task.point(attempt, Random(attempt)), budget))
+        point = trial(proposer.propose, Evaluator(drawn_point(task, attempt), budget))
         if point and (found := trial(_attempt, task, point, 0, budget, True)):
             yield found
 
@@ -84,9 +82,9 @@ def judgements(task: Problem, allowance: Allowance) -> Iterator[Judgement]:
     """What is found at each distinct point that satisfies the related hypotheses."""
     left, stale = allowance.work, 0
     seen = set()
-    for attempt, point in _starts(task, allowance):
+    for attempt in range(allowance.attempts if task.claim.free or task.hypotheses else 1):
         budget = Budget(allowance.each)
-        found = trial(_attempt, task, point, attempt, budget, allowance.thorough)
+        found = trial(_attempt, task, drawn_point(task, attempt), attempt, budget, allowance.thorough)
         if found:
             key = frozenset((cell, str(found.ev.point.cells[cell])) for cell in found.ev.read)
             stale = stale + 1 if key in seen else 0
@@ -117,7 +115,7 @@ def sample(claim: Term, hypotheses: Sequence[Term], effort: Effort) -> Sampling:
             break
         held += found.finding in (Finding.HOLDS, Finding.CLOSE, Finding.IDLE)
         undefined += found.finding is Finding.UNDEFINED
-    if not all(map(_is_satisfiable, task.unrelated)):
+    if (failing or effort is Effort.FULL) and not all(map(_is_satisfiable, task.unrelated)):
         return Sampling(None, 0, 0)
     if failing is None:
         return Sampling(None, held, undefined)

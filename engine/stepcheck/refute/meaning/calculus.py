@@ -13,13 +13,16 @@ from stepcheck.refute.meaning.evaluator import Evaluator, means
 from stepcheck.refute.meaning.point import Env
 from stepcheck.refute.meaning.variables import body_of, entry, period_of
 from stepcheck.refute.values import estimates, quadrature
-from stepcheck.refute.values.arithmetic import divide, exact, sign, whole
+from stepcheck.refute.values.arithmetic import divide, exact, inverse, sign, whole
 from stepcheck.refute.values.estimates import Sampled
 from stepcheck.refute.values.matrices import Matrix
 from stepcheck.refute.values.polynomials import horner, indeterminate, jet_at
 from stepcheck.refute.values.signals import Exhausted, NoValue, Undecided, Value
-from stepcheck.refute.values.spans import LINE, Span
-from stepcheck.terms import BINDERS, Term, sort_of
+from stepcheck.refute.values.spans import INFINITY, LINE, Span
+from stepcheck.terms import BINDERS, WHOLE, Kind, Term, sort_of
+
+_EXTREME = 10**7
+_SWITCHES = ("if", "indicator", "sign", "floor", "ceil", "min", "max", "abs", "filter")
 
 
 def varying(term: Term, moving: frozenset[int] = frozenset({0})) -> list[Term]:
@@ -51,11 +54,39 @@ def _has_formula(ev: Evaluator, variable: Term) -> bool:
     return body_of(ev, variable) is not None or period_of(ev, variable) == 1
 
 
+def _constants(term: Term) -> list[Term]:
+    if term.loose or term.random:
+        return [each for arg in term.args for each in _constants(arg)]
+    return (
+        [term] if term.kind in (Kind.REAL, *WHOLE) and not (term.op == "variable" and sort_of(term).parameters) else []
+    )
+
+
+def _is_moderate(ev: Evaluator, constant: Term) -> bool:
+    """An extreme constant can put off a function's true behaviour beyond all that an estimate looks at."""
+    try:
+        size = abs(estimates.ball(ev.value(constant)))
+    except NoValue:
+        return True  # it stands in a branch that is not taken, or the estimate will fail anyway
+    return bool(size.contains(0) or (size < _EXTREME and size * _EXTREME > 1))
+
+
+def _keeps_to_one_branch(binder: Term, function: Sampled, tail: Value) -> None:
+    """Refuse a body that might change its formula further out than an estimate looks."""
+    if any(part.op in _SWITCHES and (part.loose or part.op == "filter") for part in binder.subterms()):
+        try:
+            function(tail)
+        except NoValue:
+            raise Undecided from None
+
+
 def _sampled(ev: Evaluator, binder: Term, env: Env, function: Sampled | None = None) -> Sampled:
     """The binder's body as a function for an estimate to sample."""
     if not ev.estimates or not is_settled(ev, binder, env):
         raise Undecided
     if not all(_is_regular(ev, variable) for variable in varying(binder.args[1])):
+        raise Undecided
+    if not all(_is_moderate(ev, part) for part in _constants(binder.args[1])):
         raise Undecided
     return estimating(ev, function or (lambda x: ev.body(binder, x, env)))
 
@@ -124,7 +155,8 @@ def _partial(ev: Evaluator, term: Term, env: Env) -> Value:
 def _integral(ev: Evaluator, term: Term, env: Env) -> Value:
     ends = unfolded(term.args[0]).args
     infinite = [infinite_sign(end) for end in ends]
-    low, high = (None if side else ev.value(end, env) for end, side in zip(ends, infinite, strict=True))
+    bounds: list[Value] = [None if side else ev.value(end, env) for end, side in zip(ends, infinite, strict=True)]
+    low, high = bounds
     if not any(infinite):
         try:
             x = indeterminate()
@@ -139,7 +171,9 @@ def _integral(ev: Evaluator, term: Term, env: Env) -> Value:
         if any(infinite):
             raise Undecided
         return 0
-    return direction * quadrature.integral(function, *[low, high][::direction])
+    for side in filter(None, infinite):
+        _keeps_to_one_branch(term, function, side * Span(_EXTREME, INFINITY))
+    return direction * quadrature.integral(function, *bounds[::direction])
 
 
 @means("series")
@@ -155,6 +189,7 @@ def _series(ev: Evaluator, term: Term, env: Env) -> Value:
     if domain.op == "filter" and varying(domain.args[1]):
         raise Undecided
     function = _sampled(ev, term, env, lambda k: ev.body(term, k, env) if passes(domain, k) else 0)
+    _keeps_to_one_branch(term, function, Span(_EXTREME, INFINITY, whole=True))
     return estimates.series(function, first)
 
 
@@ -165,11 +200,15 @@ def _limit(ev: Evaluator, term: Term, env: Env) -> Value:
     sides = [infinite] if infinite else {"+": [1], "-": [-1]}.get(approach.data, [1, -1])
 
     def from_side(side: int) -> arb:
-        if approach.data == "nat":
-            return _far_limit(ev, function, whole_only=True)
-        if infinite:  # unround, lest a periodic function look constant
-            return _far_limit(ev, lambda n: function(side * n * fmpq(1009, 997)))
-        return _far_limit(ev, lambda n: function(ev.value(approach.args[0], env) + side * fmpq(997, 1009 * n)))
+        def at(n: Value) -> Value:
+            if approach.data == "nat":
+                return function(n)
+            far = side * n * fmpq(1009, 997)  # unround, lest a periodic function look constant
+            return function(far if infinite else ev.value(approach.args[0], env) + inverse(far))
+
+        with ctx.workprec(estimates.FAR_PRECISION):
+            _keeps_to_one_branch(term, at, Span(_EXTREME**2, INFINITY if infinite else 2**1000, whole=True))
+        return _far_limit(ev, at, whole_only=approach.data == "nat")
 
     return _agreed(lambda: [from_side(side) for side in sides])
 

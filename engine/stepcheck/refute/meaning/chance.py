@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
 
+from flint import fmpq
+
 from stepcheck.refute.meaning.estimation import estimating, is_plain
 from stepcheck.refute.meaning.evaluator import Evaluator, Outcome
 from stepcheck.refute.meaning.point import Cell
@@ -14,6 +16,7 @@ from stepcheck.refute.values.laws import Law
 from stepcheck.refute.values.matrices import Matrix
 from stepcheck.refute.values.polynomials import Poly, indeterminate
 from stepcheck.refute.values.signals import Undecided, Value
+from stepcheck.refute.values.spans import INFINITY, Span
 from stepcheck.terms import Term
 
 Reading = Callable[[], Value]  # evaluates something at the evaluator's current outcome
@@ -46,6 +49,20 @@ def drawn_from(ev: Evaluator, key: Hashable, law: Law) -> Value:
         raise Unset(key, [], law)
     ev.budget.spend(law.a * (5 + law.a // 8))
     raise Unset(key, [(k, mass) for k in range(law.a + 1) if compare("gt", mass := law.inner_density(k))])
+
+
+def typical(law: Law) -> list[Value]:
+    """A few values inside the support."""
+    low, high = law.support
+    if high is not None:
+        return [low + (high + -low) * fmpq(k, 6) for k in (3, 1, 5)]
+    return [0, 1, -2, 7] if low is None else [low + k for k in ((0, 1, 2, 7) if law.discrete else (1, fmpq(1, 3), 7))]
+
+
+def support(law: Law) -> list[Value]:
+    """One interval that holds every value."""
+    low, high = law.support
+    return [Span(-INFINITY if low is None else low, INFINITY if high is None else high, law.discrete)]
 
 
 def _attempt(ev: Evaluator, read: Reading, outcome: Outcome) -> Value:

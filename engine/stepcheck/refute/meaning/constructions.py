@@ -70,9 +70,10 @@ def _candidates(statement: Term) -> Iterator[Construction]:
     while body.op == "all":
         domains.append(body.args[0])
         body = unfolded(body.args[1])
-    readings = [(body.op, *body.args)] if body.op in ("distributed", "member", *MIRRORED) else []
-    if body.op in MIRRORED:
-        readings.append((MIRRORED[body.op], *body.args[::-1]))
+    if body.op not in ("distributed", "member", *MIRRORED):
+        return
+    left, right = body.args
+    readings = [(body.op, left, right), *([(MIRRORED[body.op], right, left)] if body.op in MIRRORED else [])]
     for relation, subject, source in readings:
         entry = subject.args[0] if subject.op == "shaped" else subject
         places = [place for index in entry.args[1:] if (place := shift(index))]
@@ -91,7 +92,8 @@ def _looks_back(rule: Construction, earlier: dict[Term, Construction], defined: 
             if len(term.args) > 2 or len(rule.places) > 1 or not read or read[0] != depth:
                 return False
             lag = rule.places[0][1] - read[1]
-            if not rule.variable.data.sort.indexed or lag < (0 if term.args[0] in earlier else 1):
+            grounded = rule.variable.data.sort.indexed and rule.domains[0].op in ("naturals", "ray")
+            if not grounded or lag < (0 if term.args[0] in earlier else 1):
                 return False
     return True
 

@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
 from flint import arb, fmpq
 
 from stepcheck.refute.meaning.algebra import Row, members
+from stepcheck.refute.meaning.chance import outcomes, support
 from stepcheck.refute.meaning.constructions import head, is_infinite, shift, unfolded, within_binders
 from stepcheck.refute.meaning.domains import contains, first_of, hull, infinite_sign
 from stepcheck.refute.meaning.evaluator import Evaluator, means
-from stepcheck.refute.meaning.point import Env
-from stepcheck.refute.meaning.variables import period_of
-from stepcheck.refute.values.arithmetic import compare, sign
+from stepcheck.refute.meaning.point import Cell, Env
+from stepcheck.refute.meaning.variables import Layout, period_of
+from stepcheck.refute.values.arithmetic import EXACT, compare, sign
 from stepcheck.refute.values.matrices import Matrix
 from stepcheck.refute.values.polynomials import Poly
 from stepcheck.refute.values.signals import NoValue, Tie, Undecided, Undefined, Value
 from stepcheck.refute.values.spans import INFINITY, Span
-from stepcheck.terms import WHOLE, Kind, Term, element_sort, parts
+from stepcheck.terms import BINDERS, WHOLE, Kind, Term, element_sort, parts
 
 COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 _FEW_WHOLE = (0, 1, 2, 3, -1, 5, -2, 10)
@@ -128,18 +130,28 @@ def window(ev: Evaluator, binder: Term, env: Env) -> Sequence[int] | None:
             moving = [index for index in term.args[1:] if (found := shift(index)) and found[0] == depth]
             uses -= len(moving)
             periods += [period_of(ev, head(term))] if moving else []
-    if uses or 0 in periods or not _shifts_as_one(body):
+    if uses or 0 in periods or not _shifts_as_one(ev, body):
         return None
     first = first_of(ev, domain, env) or 0
     return range(first, first + math.lcm(*periods))
 
 
-def _shifts_as_one(body: Term) -> bool:
-    """Whether all entries of random families move with the index, so that which of them coincide never changes."""
-    applied = [(term, depth) for term, depth in within_binders(body) if term.op == "apply"]
-    moving = {term for term, depth in applied if (shift(term.args[1]) or [None])[0] == depth and len(term.args) == 2}
-    entries = [term for term in body.subterms() if term.op == "apply" and term.args[0].random]
-    return len(entries) <= 1 or all(term in moving for term in entries)
+def _shifts_as_one(ev: Evaluator, body: Term) -> bool:
+    """Whether the random values in the body depend on one another alike at every index."""
+    found = list(dict.fromkeys(_random_parts(body, 0)))
+    if len(found) == 1 and not found[0][1]:
+        return True
+    layouts = [ev.cell(Cell("layout", head(term))) for term, _ in found]
+    moving = [not term.args or (len(term.args) == 2 and (shift(term.args[1]) or [None])[0] == at) for term, at in found]
+    return all(moving) and Layout.CHILD not in layouts and Layout.PAIRED not in layouts
+
+
+def _random_parts(term: Term, depth: int) -> Iterator[tuple[Term, int]]:
+    """Each occurrence of a random variable or entry, and the number of binders above it."""
+    if term.op in ("variable", "apply") and head(term).random:
+        yield term, depth
+    for place, arg in enumerate(term.args[term.op == "apply" : 1 if term.op == "abbreviation" else None]):
+        yield from _random_parts(arg, depth + (place if term.op in BINDERS else 0))
 
 
 def instances(ev: Evaluator, binder: Term, env: Env) -> tuple[Sequence[Value], bool]:
@@ -168,7 +180,7 @@ def is_constructed(ev: Evaluator, statement: Term) -> bool:
                     return False
                 env = (hull(ev, domain, env), *env)
             try:
-                ev.value(rule.source, env)
+                list(outcomes(ev, partial(ev.value, rule.source, env), True, support))  # it is defined throughout
             except NoValue:
                 return False
             return not any(domain.op == "filter" for domain in rule.domains)
@@ -181,13 +193,28 @@ def _quantifier(ev: Evaluator, term: Term, env: Env) -> Value:
     decisive = term.op == "any"
     if is_infinite(term.args[0]) and is_constructed(ev, term):
         return True
+    if not decisive and _is_nested(term) and window(ev, term, env) is None:
+        return _confirmed_by_z3(ev, term, env)  # a few values of each variable would be many, and settle nothing
     values, complete = instances(ev, term, env)
     if decisive in [ev.body(term, value, env) for value in values]:
         return decisive
     if term.random and is_infinite(term.args[0]):
         raise Undecided  # the tables repeat, but a single outcome does not
-    if complete or _throughout(ev, term, env, hull(ev, term.args[0], env), not decisive, 8):
+    if complete or _throughout(ev, term, env, hull(ev, term.args[0], env), not decisive, 5):
         return not decisive
+    return _confirmed_by_z3(ev, term, env)
+
+
+def _is_nested(statement: Term) -> bool:
+    return all(each.op == "all" and is_infinite(each.args[0]) for each in (statement, statement.args[1]))
+
+
+def _confirmed_by_z3(ev: Evaluator, statement: Term, env: Env) -> bool:
+    if statement.op == "all" and ev.estimates and all(isinstance(each, EXACT) for each in env[: statement.loose]):
+        from stepcheck.refute.meaning.formulas import is_valid
+
+        if is_valid(ev, statement, env):
+            return True
     raise Undecided
 
 

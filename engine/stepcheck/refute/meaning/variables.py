@@ -17,7 +17,7 @@ from stepcheck.refute.values.arithmetic import exact, is_whole, require, whole
 from stepcheck.refute.values.laws import Law
 from stepcheck.refute.values.matrices import Matrix, identity
 from stepcheck.refute.values.signals import Undecided, Value
-from stepcheck.refute.values.spans import INFINITY, LINE, Span
+from stepcheck.refute.values.spans import INFINITY, Span
 from stepcheck.terms import WHOLE, Kind, Term, sort_of
 
 Size = tuple[int, int] | None
@@ -35,6 +35,7 @@ class Layout(IntEnum):
     ROW = 3  # one for each index, shared with other families
     PARITY = 4  # one of two fair coins or their sum: any two of these are independent, but the three are not
     CHILD = 5  # those of the variables that are assumed independent
+    PAIRED = 6  # as ROW at odd indices, and its own at even ones
 
 
 class Form(IntEnum):
@@ -140,10 +141,17 @@ def _as_index(value: Value) -> Value:
 def _anything(kind: Kind, size: Size) -> Value:
     """All that an entry of a table may be."""
     if size:
-        return Matrix(*size, lambda i, j: LINE)
+        return Matrix(*size, lambda i, j: Span(-INFINITY, INFINITY))
     if kind not in (Kind.REAL, *WHOLE):
         raise Undecided
     return Span(0 if kind is Kind.NAT else -INFINITY, INFINITY, kind in WHOLE)
+
+
+def recurrence_slack(ev: Evaluator, rule: Construction) -> Value:
+    if rule.relation == "eq":
+        return 0
+    slack = ev.cell(Cell("weight" if rule.variable.kind is Kind.REAL else "nat", rule.variable, ("slack",)))
+    return slack or int(rule.relation in ("lt", "gt"))
 
 
 def _recurred(ev: Evaluator, rule: Construction, index: Env, env: Env) -> Value:
@@ -155,8 +163,7 @@ def _recurred(ev: Evaluator, rule: Construction, index: Env, env: Env) -> Value:
             return ev.memo[key]
     value = ev.value(rule.source, env)
     if rule.relation != "eq":
-        slack = ev.cell(Cell("weight" if rule.variable.kind is Kind.REAL else "nat", rule.variable, ("slack",)))
-        slack = slack or int(rule.relation in ("lt", "gt"))
+        slack = recurrence_slack(ev, rule)
         value = value + (slack if rule.relation in ("gt", "ge") else -slack)
     if key is not None and not rule.variable.random:
         ev.memo[key] = value
@@ -177,6 +184,10 @@ def law_of(ev: Evaluator, variable: Term, index: Env) -> Law | None:
     return law if variable.kind is Kind.REAL or (law.discrete and variable.kind in WHOLE) else None
 
 
+def _total(index: Env) -> int:
+    return sum(each for each in index if type(each) is int)
+
+
 def _chance(ev: Evaluator, variable: Term, index: Env, reduced: Env) -> Place:
     """How the sources that this entry depends on have turned out."""
     layout = ev.cell(Cell("layout", variable))
@@ -186,10 +197,11 @@ def _chance(ev: Evaluator, variable: Term, index: Env, reduced: Env) -> Place:
         parents = [each for each in ev.point.constructions.parents if ev.cell(Cell("layout", each)) != Layout.CHILD]
         firsts = [(each, (k,) * len(sort_of(each).parameters)) for each in parents for k in (1, 2)]
         return tuple(_chance(ev, each, at, at) for each, at in list(dict.fromkeys(firsts))[:3])
-    if layout == Layout.ROW:
-        return (toss(ev, ("row", index), None, ("row",)),)
+    if layout in (Layout.ROW, Layout.PAIRED):
+        shared = layout == Layout.ROW or _total(index) % 2
+        return (toss(ev, ("row" if shared else variable, index), None, ("row",)),)
     if layout == Layout.PARITY:
-        coins = 1 + (ev.cell(Cell("choice", variable, ("coins",))) + sum(k for k in index if type(k) is int)) % 3
+        coins = 1 + (ev.cell(Cell("choice", variable, ("coins",))) + _total(reduced)) % 3
         fair = Law("Binomial", 1, fmpq(1, 2))
         return (sum(drawn_from(ev, ("coin", coin), fair) for coin in (1, 2) if coins & coin) % 2,)
     context = (toss(ev, (), None, ()),) if layout == Layout.MIXED else ()

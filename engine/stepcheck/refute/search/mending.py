@@ -9,12 +9,13 @@ from random import Random
 from flint import arb, fmpq
 
 from stepcheck.refute.meaning import Evaluator
-from stepcheck.refute.meaning.chance import Unset, outcomes
+from stepcheck.refute.meaning.chance import Unset, outcomes, typical
 from stepcheck.refute.meaning.constructions import unfolded
 from stepcheck.refute.meaning.evaluator import Outcome
 from stepcheck.refute.meaning.logic import COMPARISONS, gap, instances
 from stepcheck.refute.meaning.point import Cell, Env, Point
-from stepcheck.refute.meaning.probability import holds, items_of, overlap, typical
+from stepcheck.refute.meaning.probability import holds, items_of, overlap
+from stepcheck.refute.meaning.variables import Layout
 from stepcheck.refute.search.solving import bracketed_roots, rational_roots
 from stepcheck.refute.values.arithmetic import EXACT, exact, signs
 from stepcheck.refute.values.matrices import Matrix
@@ -22,7 +23,8 @@ from stepcheck.refute.values.signals import NoValue, Undecided, Value
 from stepcheck.terms import SCALAR, Kind, Term, node
 
 NUMBERS = ("real", "integer", "nat", "weight")
-_OFFSETS = (1, -1, fmpq(1, 2), fmpq(-1, 2), 0, fmpq(1, 10), fmpq(-1, 10))
+_PATIENCE = 8_000  # the work after which an attempt to meet some goals is given up
+_OFFSETS: tuple[Value, ...] = (1, -1, fmpq(1, 2), fmpq(-1, 2), 0, fmpq(1, 10), fmpq(-1, 10))
 
 
 @dataclass(frozen=True)
@@ -83,11 +85,11 @@ def _parts(ev: Evaluator, goal: Goal, random: Random) -> list[Goal]:
     return []
 
 
-def _quietly(ev: Evaluator, term: Term, env: Env) -> None:
+def _quietly(ev: Evaluator, term: Term, env: Env) -> Value:
     try:
-        ev.value(term, env)
+        return ev.value(term, env)
     except NoValue:
-        return
+        return None
 
 
 def _culprit(ev: Evaluator, goal: Goal, random: Random) -> Goal:
@@ -114,12 +116,15 @@ class Mender:
     def meet(self, goals: Sequence[Goal], moves: int) -> bool:
         """Afterwards `ev` is at the point reached, and if the goals are met it has evaluated them all."""
         first = 0  # goals before the one that failed last are looked at after it
-        for _ in range(moves + 1):
+        floor = self.ev.budget.left - _PATIENCE
+        for move in range(moves + 1):
             order = [*range(first, len(goals)), *range(first)]
             unmet = next((place for place in order if not goals[place].is_met(self.ev)), None)
             if unmet is None:
                 return True
-            moved = self.mend(_culprit(self.ev, goals[unmet], self.random)) if moves else None
+            if move == moves or (move > 1 and self.ev.budget.left < floor):
+                return False
+            moved = self.mend(_culprit(self.ev, goals[unmet], self.random))
             if moved is None:
                 return False
             self.ev, first = self.ev.elsewhere(moved), unmet
@@ -129,8 +134,10 @@ class Mender:
         """A point that differs in one cell: one that meets the goal if any is found, or else one at random."""
         probe = self.ev.elsewhere(point := self.ev.point)
         goal.is_met(probe)
-        cells = [cell for cell in probe.read if cell not in self.fixed and cell.role not in ("layout", "period")]
         term = goal.statement
+        if term.op == "independent" and goal.truth and (apart := self.set_apart(term, probe)):
+            return apart
+        cells = [cell for cell in probe.read if cell not in self.fixed and cell.role not in ("layout", "period")]
         numeric = term.op in COMPARISONS and (term.args[0].kind in SCALAR or term.args[0].kind is Kind.MATRIX)
         equation = numeric and term.op == ("eq" if goal.truth else "ne")
         cells.sort(
@@ -155,6 +162,13 @@ class Mender:
             return None
         cell = self.random.choice(cells)
         return point.changed(cell, point.draw(cell))
+
+    def set_apart(self, independence: Term, probe: Evaluator) -> Point | None:
+        """The point with one of the variables that should be independent given a source of chance of its own."""
+        point, given = probe.point, independence.args[0].free
+        cells = [cell for cell in probe.read if cell.role == "layout" and cell.variable not in given]
+        cells = [cell for cell in cells if point.cells[cell] != Layout.OWN]
+        return point.changed(self.random.choice(cells), Layout.OWN) if cells else None
 
     def luck(self, cell: Cell) -> float:
         """Sizes and indices are moved less readily than real numbers."""

@@ -74,7 +74,8 @@ class Matrix:
 
     def inverse(self) -> Matrix:
         minors, adjugate = self._characteristic()
-        return adjugate * inverse(minors[-1])
+        factor = inverse(minors[-1])
+        return adjugate.map(lambda entry: entry * factor)
 
     def is_symmetric(self) -> bool:
         return self.height == self.width and all(

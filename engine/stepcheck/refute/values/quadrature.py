@@ -17,6 +17,7 @@ from stepcheck.refute.values.spans import INFINITY, Span
 _TOLERANCE = arb(2) ** -34
 _MARGIN = arb(2) ** -44  # the share of a panel, at each end, in which a jump or kink may lie
 _STEEPEST = 40  # how many times its greatest sampled value the integrand may change across a panel
+_FAR = arb(3) ** 30
 _MOST_BREAKS = 12
 _MOST_HALVINGS = 30
 _MOST_PANELS = 36
@@ -52,6 +53,8 @@ class _Quadrature:
             total = arb(0)
             for end, direction in ((high, 1), (low, -1)):
                 if end is None:
+                    if not abs(ball(self.integrand(centre + direction * _FAR))) * _FAR < _FAR**0.25:
+                        raise Undecided  # it all but certainly diverges
                     total += self.between(*sorted([centre, (centre + direction).mid()]))
                     total += self.towards(centre, arb(direction), fmpq(2))
         return widened(total, self.scale * _TOLERANCE * SAFETY)

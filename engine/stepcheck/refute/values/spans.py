@@ -55,7 +55,8 @@ class Span:
     def inverse(self) -> Span:
         if not (self.low > 0 or self.high < 0):
             raise Tie
-        return Span(*[1 / end if end.is_finite() else 0 for end in (self.high, self.low)])
+        low, high = (1 / end if end.is_finite() else 0 for end in (self.high, self.low))
+        return Span(low, high)
 
     def rising(self, function: Callable[[arb], Value], least: Value = -INFINITY, most: Value = INFINITY) -> Span:
         """The image under an increasing function whose values lie between `least` and `most`."""

@@ -1,0 +1,141 @@
+import pytest
+
+from stepcheck.refute import Effort, sample, satisfiable
+from stepcheck.render.text import script_text
+
+FAMILY = "let n : nat; let a[i] : real; "
+EVENTS = "let A, B, C : event; "
+NORMAL = "let X, Y : random real; let m, v : real; assume X ~ Normal(m, v); "
+RECURRENCE = "let n : nat; let r : real; let x[t] : real; assume x[t + 1] = r * x[t] for t in nat; "
+TUPLES = (
+    "let n : nat; let V : set; let R[i] : random V; let g(a : V), c[i] : integer; "
+    "assume P([R[i] for i in 1..n] = v) = prod(P(R[i] = v[i]) for i in 1..n) for v in V^(1..n); "
+    "P(all(g(R[i]) = c[i] for i in 1..n)) = "
+)
+
+# Each is a setting, a false claim in it, and a true one.
+TWINS = [
+    ("let x : real; ", "sqrt(x^2) = x", "sqrt(x^2) = abs(x)"),
+    ("", "tanh(200) = 1", "tanh(200) < 1"),
+    ("let n : nat; ", "prod(n - k for k in 0..40) = 0", "prod(n - k for k in 0..n) = 0"),
+    ("let x : real; ", "sign(1000*x - 123457)^2 = 1", "sign(1000*x - 123457)^2 <= 1"),
+    ("let a, b, c : real; assume a*c = b*c; ", "a = b", "a*c^2 = b*c^2"),
+    (FAMILY + "assume sum(a[i] for i in 1..n) = 1; ", "a[1] = 1", "sum(2*a[i] for i in 1..n) = 2"),
+    ("let x, y : real; assume y > 0; ", "exp(2*x) = y <=> x = log(y)", "x^2 = y => x^4 >= 0"),
+    ("let x, c : real; ", "exp(x*c) propto[x] exp(x)", "exp(x + c) propto[x] exp(x)"),
+    ("let x : real; assume x = 1; ", "diff(x^2, x) = diff(x, x)", "diff(x^3, x, 2) = 6"),
+    ("let f(x) : real; let x : real; assume smooth(f); ", "diff(f(2*x), x) = diff(f(x), x)", "diff(2*f(x), x) = 2*diff(f(x), x)"),
+    (FAMILY + "assume n >= 1; define s = sum(a[i]^2 for i in 1..n); ", "diff(s, a[1]) = a[1]", "diff(s, a[1]) = 2*a[1]"),
+    ("", "integral(exp(-x^2) for x in -oo..oo) = pi", "integral(exp(-x^2) for x in -oo..oo) = sqrt(pi)"),
+    ("", "integral(log(x) for x in 0..1) = 1", "integral(log(x) for x in 0..1) = -1"),
+    ("", "sum(1/k^2 for k in 1..oo) = pi^2/8", "sum(1/k^2 for k in 1..oo) = pi^2/6"),
+    ("", "lim(x/(x + 1) for x -> oo) = oo", "lim((1 + 1/n)^n for n : nat -> oo) = exp(1)"),
+    (RECURRENCE, "x[n] = r^(n + 1) * x[0]", "x[n] = r^n * x[0]"),
+    (FAMILY + "assume 0 < a[i] < 1 for i in nat; ", "a[n] < 1/2", "a[n]^2 < a[n]"),
+    ("let f(x) : real; let a : real; assume f(x) <= f(y) for x in real for y in real if x <= y; ", "f(a) <= f(0)", "f(a) <= f(a + 1)"),
+    (EVENTS + "assume independent(A, B); ", "P(A, B | C) = P(A | C) * P(B | C)", "P(A, not B) = P(A) * P(not B)"),
+    (EVENTS + "assume independent(A, B | C); ", "P(A, B) = P(A) * P(B)", "P(A, B | C) = P(A | C) * P(B | C)"),
+    ("let X, Y : random real; assume moments(Y, 2); ", "Var(Y) = E(Var(Y | X))", "E(E(Y | X)) = E(Y)"),
+    (NORMAL, "E(X^2) = v", "E(X^2) = v + m^2"),
+    (NORMAL + "assume Y ~ Normal(m, v); ", "E(X*Y) = m^2", "E(X - Y) = 0"),
+    ("let X : random nat; let p : real; assume X ~ Geometric(p); ", "P(X > 2) = (1 - p)^3", "P(X > 2) = (1 - p)^2"),
+    ("let X[i] : random nat; let i, j : nat; assume iid(X[k] for k in nat); ", "P(X[i] + X[j] = 1) = P(X[0] + X[1] = 1)", "P(X[i] = 1) = P(X[j] = 1)"),
+    (TUPLES, "prod(P(g(R[1]) = c[i]) for i in 1..n)", "prod(P(g(R[i]) = c[i]) for i in 1..n)"),
+    ("let n : nat; let A : matrix(n, n); assume det(A) > 0; ", "grad(log(det(A)), A) = inv(A)", "grad(log(det(A)), A) = inv(A)'"),
+    ("let Q : matrix(2, 2); assume Q'*Q = eye(2); ", "Q*Q = eye(2)", "Q*Q' = eye(2)"),
+]  # fmt: skip
+
+# A side is undefined, a hypothesis cannot be met, or the claim is true in a way that sampling can easily miss.
+NEVER_REFUTED = [
+    "let x : real; x / x = 1",
+    "(-8)^(1/3) = 2",
+    "let a[i] : real; a[1/2] = a[0]",
+    "let x : real; assume x > 1; assume x < 0; 1 = 2",
+    "let a[i] : real; assume a[t] <= 1000 - t for t in nat; assume a[t] >= 0 for t in nat; a[0] = 7",
+    "let a[i] : real; assume a[t + 1] = a[t]^2 + 1 for t in integer; 1 = 2",
+    "let a[i] : real; assume a[t + 1] = a[t] / (t - 500) for t in nat; a[0] = 7",
+    "let X : random nat; assume X ~ Normal(0, 1); E(X) = 1",
+    "integral(1/x for x in -1..1) = 100",
+    "integral(x/(1 + x^2) for x in -oo..oo) = 1",
+    "integral(exp(-(x - 1000)^2) for x in -oo..oo) = sqrt(pi)",
+    "integral(1 + exp(-(10000*(x - 0.3))^2) for x in 0..1) > 1.0001",
+    "integral(indicator(0.3 < x < 0.30001) for x in 0..1) = 0.00001",
+    "let x : real; assume 0 < x < 1; diff(integral(indicator(t < x) for t in 0..1), x) = 1",
+    "sum((-1)^k for k in 0..oo) = 7",
+    "sum(1/k for k in 1..oo) = 7",
+    "sum(indicator(k = 5000) for k in 0..oo) = 1",
+    "sum(exp(-500) * 500^k / k! for k in 0..oo) = 1",
+    "lim((-1)^n for n : nat -> oo) = 7",
+    "lim(sin(pi*x) for x -> oo) = 7",
+    "lim(abs(x)/x for x -> 0) = 7",
+    "lim(indicator(log(x) > 500) for x -> oo) = 1",
+    "lim(atan(x - 10^90) for x -> oo) = pi/2",
+    "9^9^9 > 0",
+    "(10^9)! > 0",
+    "sum(k for k in 1..10^9) > 0",
+]
+
+
+@pytest.mark.parametrize(("setting", "false", "true"), TWINS, ids=[twin[1] for twin in TWINS])
+def test_refutes_a_false_claim_and_not_its_true_twin(step, setting, false, true):
+    assert sample(*step(setting + false), Effort.FULL).witness
+    found = sample(*step(setting + true), Effort.FULL)
+    assert found.witness is None
+    assert found.held > 0
+
+
+@pytest.mark.parametrize("source", NEVER_REFUTED)
+def test_refutes_only_what_is_certainly_false(step, source):
+    assert sample(*step(source), Effort.FULL).witness is None
+
+
+def shown(witness):
+    return {script_text(term): value for term, value in witness.values}
+
+
+def test_a_glance_gives_the_smallest_witness_without_unrelated_variables(step):
+    source = FAMILY + "let z : real; assume z > 3; sum(a[i] for i in 1..n) = sum(a[i] for i in 0..n)"
+    witness = sample(*step(source), Effort.GLANCE).witness
+    assert (shown(witness), witness.left, witness.right) == ({"n": "0", "a[0]": "1"}, "0", "1")
+    assert not witness.numerical
+
+
+def test_a_quantified_claim_names_its_index(step):
+    witness = sample(*step("all(k^2 < 9 for k in 1..3)"), Effort.FULL).witness
+    assert shown(witness) == {"k": "3"}
+
+
+def test_only_full_effort_estimates_and_it_says_so(step):
+    claim = step("integral(exp(-x) for x in 0..oo) = 2")
+    assert sample(*claim, Effort.GLANCE).witness is None
+    witness = sample(*claim, Effort.FULL).witness
+    assert (witness.left, witness.right, witness.numerical) == ("1", "2", True)
+
+
+def test_pairwise_independence_is_shown_as_a_table(step):
+    pairs = "assume independent(A, B); assume independent(A, C); assume independent(B, C); "
+    space = sample(*step(EVENTS + pairs + "P(A, B, C) = P(A) * P(B) * P(C)"), Effort.FULL).witness.space
+    assert space.probabilities == ("1/4",) * 4
+    assert [column.count("true") for _, column in space.columns] == [2, 2, 2]
+
+
+def test_counts_points_at_which_a_side_is_undefined(step):
+    found = sample(*step("let x : real; sqrt(x)^2 = x"), Effort.FULL)
+    assert found.held > 0
+    assert found.undefined > 0
+
+
+@pytest.mark.parametrize(
+    ("source", "expected"),
+    [
+        ("let f(x) : real; assume continuous(f); assume defined(integral(f(x) for x in 0..oo))", True),
+        ("let n : nat; let b : real; assume n*b in nat; assume 0 < b < 1; assume n >= 1", True),
+        ("let A : matrix(3, 3); assume posdef(A); assume invertible(A + eye(3))", True),
+        ("let x : real; assume x^2 = 2; assume x < 0", True),
+        (EVENTS + "assume partition(A, B); assume P(A) = 0.3; assume P(B, C) > 0", True),
+        (EVENTS + "assume disjoint(A, B); assume P(A) = 0.6; assume P(B) = 0.6", False),
+        ("let n : nat; assume n^2 = 2", False),
+    ],
+)
+def test_satisfiable(step, source, expected):
+    assert satisfiable(step(source)[1]) is expected
