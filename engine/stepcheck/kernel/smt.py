@@ -18,7 +18,8 @@ class Solver(Enum):
     """How the problem is put to Z3, and its limit on work."""
 
     QUICK = 8_000  # atoms are functions of their arguments, and quantified statements are atoms
-    THOROUGH = 100_000  # the same
+    LINEAR = 10_000  # the same, and products are atoms too
+    THOROUGH = 100_000  # as QUICK
     REAL = 200_000  # atoms are unrelated reals, for the complete procedure on polynomials
     QUANTIFIED = 150_000  # quantifiers are read
 
@@ -26,6 +27,7 @@ class Solver(Enum):
 _PLAIN, _SUBSTITUTING = "(check-sat)", "(check-sat-using (then simplify solve-eqs smt))"
 _COMMANDS = {
     Solver.QUICK: (_PLAIN, _SUBSTITUTING),
+    Solver.LINEAR: (_PLAIN, _SUBSTITUTING),
     Solver.THOROUGH: (_PLAIN, _SUBSTITUTING),
     Solver.REAL: ("(check-sat-using qfnra-nlsat)",),
     Solver.QUANTIFIED: (_PLAIN,),
@@ -35,12 +37,13 @@ _COMMANDS = {
 def by_solver(statement: Term, premises: Sequence[Theorem], solver: Solver) -> tuple[Theorem | None, bool]:
     """⊢ p, from the premises that it takes; and whether Z3 came to a decision either way."""
     require(statement.kind is Kind.BOOL and not statement.loose, "not a closed statement")
-    problem = Problem(functions=solver is not Solver.REAL, quantifiers=solver is Solver.QUANTIFIED)
+    problem = Problem(solver is not Solver.REAL, solver is Solver.QUANTIFIED, solver is not Solver.LINEAR)
+    shared = solver in (Solver.QUICK, Solver.LINEAR)
     named = [f"(assert (! {problem.text(each.statement)} :named p{place}))" for place, each in enumerate(premises)]
     goal = f"(assert (not {problem.text(statement)}))"
     text = "".join([*problem.declarations, *named, goal])
     limits = f"(set-option :rlimit {solver.value})(set-option :timeout {BACKSTOP_MILLISECONDS})"
-    if solver is Solver.QUICK:
+    if shared:
         context, text = _shared_context(), f"(push){text}"
     else:  # only in a fresh context does the work done not depend on earlier problems
         context = _new_context()
@@ -51,7 +54,7 @@ def by_solver(statement: Term, premises: Sequence[Theorem], solver: Solver) -> t
             core = _run(context, "(get-unsat-core)")
         if answer != "unknown":
             break
-    if solver is Solver.QUICK and _run(context, "(pop)"):
+    if shared and _run(context, "(pop)"):
         _shared_context.cache_clear()
     if answer != "unsat":
         return None, answer == "sat"

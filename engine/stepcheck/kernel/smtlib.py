@@ -8,7 +8,6 @@ from stepcheck.kernel.domains import membership
 from stepcheck.terms import (
     ANYTHING,
     INTEGERS,
-    MINUS_ONE,
     OVER_OUTCOMES,
     SCALAR,
     WHOLE,
@@ -29,8 +28,8 @@ _ORDERS = {"eq": "=", "lt": "<", "le": "<="}
 class Problem:
     """Whatever Z3 has no word for is an atom: an uninterpreted function of the numbers and statements inside it."""
 
-    def __init__(self, functions: bool, quantifiers: bool) -> None:
-        self.functions, self.quantifiers = functions, quantifiers
+    def __init__(self, functions: bool, quantifiers: bool, products: bool) -> None:
+        self.functions, self.quantifiers, self.products = functions, quantifiers, products
         self.declarations: list[str] = []
         self._symbols: dict[Hashable, str] = {}
         self._texts: dict[Term, str] = {}
@@ -61,7 +60,7 @@ class Problem:
             if spelled is not term:
                 return self.text(spelled)
             if args[1] is INTEGERS and self.functions:
-                return f"(= {self.text(args[0])} (to_real {self._floor(args[0])}))"
+                return f"(is_int {self.text(args[0])})"
             return None
         if op in ("all", "any"):
             return self._quantifier(term)
@@ -73,6 +72,10 @@ class Problem:
         op, args = term.op, term.args
         zero, one, minus_one = (_numeral(value, 1, sort) for value in (0, 1, -1))
         match op:
+            case "mul" if not self.products and args[0].op == "number" and len(args) > 2:
+                return self._as(sort, mul(args[0], mul(*args[1:])))
+            case "mul" | "pow" if not self.products and (op == "pow" or args[0].op != "number"):
+                return None
             case "add" | "mul":
                 return f"({'+' if op == 'add' else '*'} {' '.join([self._as(sort, arg) for arg in args])})"
             case "pow" if args[1].op == "number":
@@ -89,16 +92,10 @@ class Problem:
                     text = f"(let ((a {text}) (b {self._as(sort, arg)})) (ite ({'<' if op == 'min' else '>'} a b) a b))"
                 return text
             case "floor" if self.functions:
-                return self._floor(args[0])
+                return f"(to_int {self._as('Real', args[0])})"
             case "ceil" if self.functions:
-                return f"(- {self._floor(mul(MINUS_ONE, args[0]))})"
+                return f"(- (to_int (- {self._as('Real', args[0])})))"
         return None
-
-    def _floor(self, term: Term) -> str:
-        text = self._as("Real", term)
-        if self._is_bound(term):
-            return f"(to_int {text})"
-        return self._defined(("floor", term), f"(and (<= (to_real @) {text}) (< {text} (to_real (+ @ 1))))", "Int")
 
     def _power(self, term: Term, sort: str) -> str | None:
         base, exponent = term.args[0], term.args[1].data
@@ -119,10 +116,10 @@ class Problem:
             text = self._defined(("inverse", base), f"(ite (= {text} 0) (= @ 0) (= (* @ {text}) 1))")
         return f"(let ((a {text})) (* {_numeral(1, 1, sort)}{' a' * abs(top)}))" if top else _numeral(1, 1, sort)
 
-    def _defined(self, key: Hashable, constraint: str, sort: str = "Real") -> str:
-        """A constant that meets `constraint`, in which it is written @."""
+    def _defined(self, key: Hashable, constraint: str) -> str:
+        """A real constant that meets `constraint`, in which it is written @."""
         if key not in self._symbols:
-            name = self._declare(key, [], sort)
+            name = self._declare(key, [], "Real")
             self.declarations.append(f"(assert {constraint.replace('@', name)})")
         return self._symbols[key]
 

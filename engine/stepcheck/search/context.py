@@ -31,7 +31,7 @@ from stepcheck.terms import TRUE, Term, element_sort, instance, variable
 
 _Result = TypeVar("_Result")
 _FIRST_SERIAL = 10**9  # of the variables that binders are opened with
-SOLVER_COST = {Solver.QUICK: 10, Solver.THOROUGH: 250, Solver.REAL: 250, Solver.QUANTIFIED: 300}
+SOLVER_COST = {Solver.QUICK: 10, Solver.LINEAR: 20, Solver.THOROUGH: 250, Solver.REAL: 250, Solver.QUANTIFIED: 300}
 
 
 @dataclass
@@ -170,7 +170,10 @@ class Context:
     def obvious(self, statement: Term, *premises: Theorem, solver: Solver = Solver.QUICK) -> Theorem:
         """By logic and arithmetic from these premises alone."""
         self.spend(SOLVER_COST[solver])
-        return needed(by_solver(statement, premises, solver)[0])
+        proof, decided = by_solver(statement, premises, solver)
+        if solver is Solver.QUICK and not decided:
+            return self.obvious(statement, *premises, solver=Solver.LINEAR)
+        return needed(proof)
 
     def law(self, name: str, *known: Theorem, **values: Term) -> Theorem:
         """The library's law at the values given for its variables, with its conditions `known` or proved here."""

@@ -21,7 +21,7 @@ from stepcheck.search.premises import premises
 from stepcheck.search.registry import PROVERS, attempt, needed
 from stepcheck.search.rewriting import back, restated
 from stepcheck.search.signs import by_factors, by_known_signs, signs_of_products
-from stepcheck.terms import Term
+from stepcheck.terms import Term, substitute
 
 Prove = Callable[[Context, Term], Theorem | None]
 _FOR_THE_SOLVER = frozenset({"eq", "lt", "le", "not", "or", "member", "variable", "apply", "false", "any", "if"})
@@ -32,7 +32,7 @@ def decide(ctx: Context, goal: Term) -> Theorem | None:
         return reflexivity(goal.args[0])
     if is_compound(goal):
         return by_parts(ctx, goal, Context.prove)
-    if proof := by_known_signs(ctx, goal) or _by_provers(ctx, goal):
+    if proof := by_known_signs(ctx, goal) or _as_stated(ctx, goal) or _by_provers(ctx, goal):
         return proof
     step = ctx.simplify(goal)
     normal = step.right
@@ -75,6 +75,24 @@ def _stated(ctx: Context, goal: Term, proof: Theorem) -> Theorem:
 
 def _spelled(member: Term) -> Theorem:
     return unfold_member(*member.args)
+
+
+def _as_stated(ctx: Context, goal: Term) -> Theorem | None:
+    """An instance of a known statement, word for word, which needs no normal form."""
+    for _, law in local_laws(ctx) if goal.op != "eq" else ():
+        if (
+            law.conclusion.op == goal.op
+            and (law.unknowns or law.conditions)
+            and not law.conclusion.free - law.free - goal.free
+        ):
+            for values in matches(law.conclusion, goal, law.free):
+                if (
+                    len(values) == len(law.free)
+                    and substitute(law.conclusion, values) is goal
+                    and (proof := attempt(ctx.apply, law, values))
+                ):
+                    return proof
+    return None
 
 
 def _by_provers(ctx: Context, goal: Term) -> Theorem | None:

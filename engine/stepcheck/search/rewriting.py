@@ -21,7 +21,7 @@ from stepcheck.kernel import (
 )
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import linear_in
-from stepcheck.search.registry import Rule, Stuck, needed
+from stepcheck.search.registry import Rule, Stuck, attempt, needed
 from stepcheck.terms import BINDERS, MINUS_ONE, OVER_OUTCOMES, SCALAR, Term, add, minus, mul, nonzero, over
 
 
@@ -61,10 +61,16 @@ def bridge(ctx: Context, left: Term, right: Term) -> Theorem:
     """⊢ left = right, where they have the same normal form."""
     if left is right:
         return reflexivity(left)
+    if left.op == right.op and left.op in ("eq", "lt", "le") and (same := attempt(_bridge_sides, ctx, left, right)):
+        return same
     first, second = ctx.simplify(left), ctx.simplify(right)
     if first.right is not second.right and not (left.kind in SCALAR and right.kind in SCALAR):
         raise Stuck
     return chain(first, by_algebra(ctx, first.right, second.right), symmetry(second))
+
+
+def _bridge_sides(ctx: Context, left: Term, right: Term) -> Theorem:
+    return congruence(left, [bridge(ctx, a, b) for a, b in zip(left.args, right.args, strict=True)])
 
 
 def restated(ctx: Context, theorem: Theorem, statement: Term) -> Theorem:

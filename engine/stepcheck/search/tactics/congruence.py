@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations, islice, product
+from operator import is_not
 
 from stepcheck.kernel import Theorem, body_congruence, congruence, domain_congruence, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import top_atoms
-from stepcheck.search.registry import attempt, needed, tactic
+from stepcheck.search.registry import attempt, needed, prover, tactic
 from stepcheck.search.rewriting import back, by_algebra, chain, in_argument, is_comparison, replaced
 from stepcheck.search.theories.sums import same_set
 from stepcheck.terms import BINDERS, OVER_OUTCOMES, Kind, Term, add, equal, instance, mul, parts
 
 MOST_PAIRS = 8
+SMALL = 24  # an equation that is quicker to normalise whole
 
 
 def by_arguments(ctx: Context, first: Term, second: Term, depth: int) -> Theorem | None:
@@ -37,6 +39,16 @@ def _equal(ctx: Context, first: Term, second: Term, depth: int) -> Theorem:
     if first.kind is Kind.SET and first is not second:
         return ctx.prove(equal(first, second)) or same_set(ctx, first, second, depth)
     return needed(ctx.search(equal(first, second), depth))
+
+
+@prover("eq")
+def _in_the_one_part_that_differs(ctx: Context, goal: Term) -> Theorem | None:
+    left, right = goal.args
+    if left.size + right.size < SMALL:
+        return None
+    if left.op in ("add", "mul") or (left.op == right.op and sum(map(is_not, left.args, right.args)) == 1):
+        return strip_what_is_shared(ctx, goal, -1)
+    return None
 
 
 @tactic(10)

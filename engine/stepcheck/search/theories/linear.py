@@ -19,9 +19,9 @@ from stepcheck.kernel import (
 )
 from stepcheck.search.context import Context
 from stepcheck.search.instances import local_laws
-from stepcheck.search.polynomials import as_power, factors, grouped, top_atoms
+from stepcheck.search.polynomials import as_power, factors, grouped, tidy, top_atoms
 from stepcheck.search.registry import attempt, needed, prover, simplifier
-from stepcheck.search.rewriting import back, by_algebra, in_argument
+from stepcheck.search.rewriting import back, by_algebra, in_argument, normalized
 from stepcheck.terms import (
     MINUS_ONE,
     ONE,
@@ -116,7 +116,15 @@ class Linear:
         if plain := attempt(self.law, name, *known, c=scale, f=body):
             return plain
         vanishes = equal(scale, ZERO)
-        law = replace(self, outer=self.outer.assuming(negation(vanishes))).law(name, *known, c=scale, f=body)
+        guards = [
+            case
+            for atom in top_atoms(scale)
+            if atom.op == "indicator"
+            for case in (atom.args[0], negation(atom.args[0]))
+        ]
+        implied = filter(None, (attempt(self.outer.obvious, guard, assume(negation(vanishes))) for guard in guards))
+        guarded = self.outer.knowing(normalized(self.outer, guard) for guard in implied)
+        law = replace(self, outer=guarded).law(name, *known, c=scale, f=body)
         nothing = in_argument(mul(scale, body), 0, assume(vanishes))
         nothing = transitivity(nothing, by_algebra(self.inner, nothing.right, ZERO))
         if name == "scale":
@@ -142,7 +150,7 @@ def _is_single(pieces: Sequence[Piece]) -> bool:
 
 
 @simplifier(*EXISTS)
-def _by_linearity(ctx: Context, term: Term) -> Theorem | None:
+def by_linearity(ctx: Context, term: Term) -> Theorem | None:
     """Split off the pieces that exist on their own; the others stay together."""
     if term.kind not in SCALAR:
         return None
@@ -154,7 +162,7 @@ def _by_linearity(ctx: Context, term: Term) -> Theorem | None:
     if not apart:
         return None
     if rest := [mul(*piece) for piece in pieces if piece not in apart]:
-        apart.append((ONE, linear.inner.normal(add(*rest))))
+        apart.append((ONE, tidy(add(*rest))))
     return transitivity(linear.over(by_algebra(linear.inner, body, combination(apart))), linear.spread(apart))
 
 
@@ -202,7 +210,7 @@ def inner_sum(linear: Linear, body: Term) -> Theorem | None:
         if base.op == "sum" and exponent.data >= 1 and linear.varies(base) and not linear.varies(base.args[0]):
             rest = mul(*[other for other in factors(body) if other is not each])
             rest = rest if exponent is ONE else mul(rest, power(base, add(exponent, MINUS_ONE)))
-            return taken_inside(linear.inner, body, linear.inner.normal(rest), base)
+            return taken_inside(linear.inner, body, tidy(rest), base)
     return None
 
 
@@ -221,7 +229,7 @@ def exchanged(linear: Linear, total: Term, name: str = "sum") -> Theorem:
 
 
 @simplifier("series", "integral", "mean")
-def _sum_outside(ctx: Context, term: Term) -> Theorem | None:
+def sum_outside(ctx: Context, term: Term) -> Theorem | None:
     linear, body = Linear.of(ctx, term)
     inside = needed(inner_sum(linear, body))
     return transitivity(linear.over(inside), exchanged(linear, inside.right))
