@@ -17,6 +17,7 @@ from stepcheck.search.context import Context
 from stepcheck.search.instances import completed, local_laws, normal_conclusion
 from stepcheck.search.laws import Law
 from stepcheck.search.matching import matches
+from stepcheck.search.polynomials import costly
 from stepcheck.search.premises import premises
 from stepcheck.search.registry import PROVERS, attempt, needed
 from stepcheck.search.rewriting import back, restated
@@ -105,7 +106,7 @@ def by_laws(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     candidates: list[tuple[Law, Term]] = [
         (law, pattern)
         for layer, law in local_laws(ctx)
-        if law.conclusion.op == goal.op
+        if law.conclusion.op == goal.op and costly(law.conclusion) == costly(goal)
         for pattern in dict.fromkeys([law.conclusion, normal_conclusion(layer, law)])
     ]
     candidates += [(law, law.conclusion) for law in ctx.engine.rulebook.with_role("backward", goal.op)]

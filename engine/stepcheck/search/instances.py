@@ -9,7 +9,7 @@ from stepcheck.kernel import assume
 from stepcheck.search.context import Context
 from stepcheck.search.laws import Law, Trigger, triggers_in
 from stepcheck.search.matching import Values, matches
-from stepcheck.search.polynomials import atoms
+from stepcheck.search.polynomials import atoms, costly, may_yield, top_atoms
 from stepcheck.terms import Term
 
 Instance = tuple[Law, Values]
@@ -36,13 +36,21 @@ def local_triggers(layer: Context, law: Law) -> list[Trigger]:
 
 def local_instances(ctx: Context, atom: Term, others: Sequence[Term] = ()) -> Iterator[Instance]:
     for layer, law in local_laws(ctx):
-        if law.unknowns and _may_concern(law, atom):
+        if law.unknowns and may_concern(law, atom):
             yield from triggered(ctx, law, local_triggers(layer, law), atom, others)
 
 
-def _may_concern(law: Law, atom: Term) -> bool:
+def may_concern(law: Law, atom: Term) -> bool:
+    """Whether the atom could be one of the law's, as written or in normal form. This is quick, and normalising is not."""
     named = law.conclusion.free - law.free
-    return not named or not named.isdisjoint(atom.free) or any(law.unknowns.values())
+    if named and named.isdisjoint(atom.free) and not any(law.unknowns.values()):
+        return False
+    if not costly(law.conclusion):
+        return True
+    outermost = top_atoms(law.conclusion)
+    if not atom.args:
+        return atom in outermost
+    return any(may_yield(each, costly(atom)) or (each.op == atom.op and not costly(each)) for each in outermost)
 
 
 def library_instances(ctx: Context, tag: str, atom: Term, others: Sequence[Term] = ()) -> Iterator[Instance]:

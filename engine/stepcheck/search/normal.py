@@ -7,7 +7,7 @@ from stepcheck.search.context import Context
 from stepcheck.search.laws import Law
 from stepcheck.search.matching import matches
 from stepcheck.search.polynomials import factors, is_literal_power, monomials
-from stepcheck.search.registry import SIMPLIFIERS, attempt
+from stepcheck.search.registry import EARLY_SIMPLIFIERS, SIMPLIFIERS, attempt
 from stepcheck.search.rewriting import by_algebra, chain, map_parts, replaced, then_simplify
 from stepcheck.terms import Kind, Term, mul, number, power
 
@@ -17,6 +17,9 @@ _TWO = number(2)
 def normalize(ctx: Context, term: Term) -> Theorem:
     if _is_polynomial(term):
         return _multiplied_out(ctx, _with_normal_atoms(ctx, term))
+    for rule in EARLY_SIMPLIFIERS.get(term.op, ()):
+        if equation := attempt(rule, ctx, term):
+            return then_simplify(ctx, equation)
     step = map_parts(ctx, term, Context.simplify)
     if step.right is not term:
         return then_simplify(ctx, step)

@@ -10,6 +10,7 @@ from stepcheck.kernel import assume, expand
 from stepcheck.terms import ONE, SCALAR, ZERO, Kind, Term, add, mul, number, parts, power
 
 Predicate = Callable[[Term], bool]
+_COSTLY = {"sum", "prod", "series", "integral", "mean"}
 _LOGIC = frozenset({"true", "false", "not", "and", "or", "implies", "eq", "lt", "le"})
 
 
@@ -131,3 +132,14 @@ def atoms(term: Term) -> tuple[Term, ...]:
         if not (part.loose or is_arithmetic(part) or part.op in _LOGIC or part.op == "lambda")
         and (part.kind in SCALAR or part.kind in (Kind.BOOL, Kind.MATRIX))
     )
+
+
+@lru_cache(maxsize=1 << 14)
+def costly(term: Term) -> frozenset[str]:
+    """The operators in it that are costly to normalise, and that stay in the normal form."""
+    return frozenset(_COSTLY.intersection(part.op for part in term.subterms()))
+
+
+def may_yield(stated: Term, present: frozenset[str]) -> bool:
+    """Whether normalising a costly atom could bring out one that has only the costly operators `present`."""
+    return bool(costly(stated)) and costly(stated) <= present

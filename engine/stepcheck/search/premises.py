@@ -9,7 +9,7 @@ from functools import lru_cache
 from stepcheck.kernel import Theorem, assume, discharge, modus_ponens
 from stepcheck.search.context import Context
 from stepcheck.search.instances import Instance, library_instances, local_instances
-from stepcheck.search.polynomials import atoms, is_arithmetic, top_atoms
+from stepcheck.search.polynomials import atoms, costly, is_arithmetic, may_yield, top_atoms
 from stepcheck.search.registry import FACT_SOURCES, attempt, gather, needed
 from stepcheck.search.rewriting import normalized
 from stepcheck.terms import FALSE, TRUE, Term, conjunction
@@ -43,6 +43,7 @@ class _Selection:
         self.in_sight: dict[Term, None] = {}  # the atoms that laws are asked about
         self.mentioned: set[Term] = set()
         self.heads: set[tuple[str, Term]] = set()  # each operator in sight, with each variable beneath it
+        self.costly: frozenset[str] = frozenset()
         for goal in goals:
             self._note(goal, True)
         quantified = any(atom.op in _QUANTIFIERS for atom in self.in_sight)
@@ -76,6 +77,7 @@ class _Selection:
         self.mentioned.update(new, statement.free)
         self.heads.update((atom.op, variable) for atom in new if atom.op != "apply" for variable in atom.free)
         if in_sight:
+            self.costly |= costly(statement)
             self.in_sight.update(dict.fromkeys(atoms(statement)))
 
     def _take(self, theorems: Iterable[Theorem]) -> None:
@@ -94,15 +96,20 @@ class _Selection:
 
     def _is_near(self, statement: Term) -> bool:
         """A fact that is costly to normalise must speak of something like what is in sight."""
-        if not statement.free or self.thorough or _is_plain(statement):
-            return not statement.free or not statement.free.isdisjoint(self.mentioned)
-        outermost = top_atoms(_conclusion(statement))
+        if not statement.free or statement.free.isdisjoint(self.mentioned):
+            return not statement.free
+        conclusion = _conclusion(statement)
+        outermost = top_atoms(conclusion)
+        if costly(statement):
+            sides = conclusion.args if not self.nesting else ()
+            named = [*sides, *[atom for atom in outermost if atom.args]]
+            return not self.mentioned.isdisjoint(named) or any(may_yield(atom, self.costly) for atom in outermost)
         heavy = [atom for atom in outermost if not _is_plain(atom)]
-        if any((atom.op, variable) in self.heads for atom in heavy for variable in atom.free):
+        if self.thorough or any((atom.op, variable) in self.heads for atom in heavy for variable in atom.free):
             return True
-        if heavy and self.nesting:
-            return False
-        return any(not atom.free.isdisjoint(self.mentioned) for atom in outermost if atom not in heavy)
+        return not (heavy and self.nesting) and any(
+            not atom.free.isdisjoint(self.mentioned) for atom in outermost if atom not in heavy
+        )
 
 
 def _conclusion(statement: Term) -> Term:

@@ -24,6 +24,7 @@ Mover = Callable[["Context", Term, Sequence[Term]], Iterable[Move]]
 Splitter = Callable[["Context", Term], Iterable[Term]]
 Tactic = Callable[["Context", Term, int], Theorem | None]
 
+EARLY_SIMPLIFIERS: dict[str, list[Rule]] = defaultdict(list)
 SIMPLIFIERS: dict[str, list[Rule]] = defaultdict(list)
 PROVERS: dict[str, list[Rule]] = defaultdict(list)
 MOVERS: dict[str, list[Mover]] = defaultdict(list)
@@ -47,6 +48,11 @@ def _by_operator(table: dict[str, list[_Function]], ops: Iterable[str]) -> Calla
 def simplifier(*ops: str) -> Callable[[Rule], Rule]:
     """Given a term whose parts are normal, an equation that takes it towards its own normal form."""
     return _by_operator(SIMPLIFIERS, ops)
+
+
+def early_simplifier(*ops: str) -> Callable[[Rule], Rule]:
+    """The same, but tried on the term as it stands, before its parts are put in normal form."""
+    return _by_operator(EARLY_SIMPLIFIERS, ops)
 
 
 def prover(*ops: str) -> Callable[[Rule], Rule]:

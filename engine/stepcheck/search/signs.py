@@ -11,20 +11,18 @@ from stepcheck.search.context import Context
 from stepcheck.search.polynomials import (
     as_power,
     constant_term,
+    costly,
     factors,
     is_arithmetic,
     monomials,
     negated,
-    top_atoms,
     without_constant,
 )
 from stepcheck.search.premises import MOST_NESTING, bounds, nested
 from stepcheck.search.registry import attempt, gather, needed
 from stepcheck.search.rewriting import back, by_algebra, is_comparison, normalized, replaced
 from stepcheck.terms import (
-    BINDERS,
     MINUS_ONE,
-    OVER_OUTCOMES,
     ZERO,
     Term,
     add,
@@ -81,7 +79,7 @@ def by_factors(ctx: Context, goal: Term, probe: bool) -> Theorem | None:
 
 def _evidence(ctx: Context, term: Term) -> Iterator[Theorem]:
     """Comparisons as they were written or proved, then in normal form, and then what laws say."""
-    heads = _heads(term)
+    heads = costly(term)
     yield from filter(None, map(ctx.known, (less(ZERO, term), at_most(ZERO, term), nonzero(term), less(term, ZERO))))
     for layer in ctx.layers if term.free else ():
         for fact, its_heads in layer.remember("comparisons", partial(_comparisons, layer)):
@@ -100,12 +98,7 @@ def _signs_by_laws(ctx: Context, atom: Term) -> list[Theorem]:
 
 def _comparisons(layer: Context) -> list[tuple[Theorem, frozenset[str]]]:
     facts = [fact for fact in layer.own_facts.values() if is_comparison(_unnegated(fact.statement))]
-    return [(fact, _heads(fact.statement)) for fact in facts]
-
-
-def _heads(term: Term) -> frozenset[str]:
-    """The operators that are costly to normalise, among its outermost atoms."""
-    return frozenset(atom.op for atom in top_atoms(term) if atom.op in BINDERS or atom.op in OVER_OUTCOMES)
+    return [(fact, costly(fact.statement)) for fact in facts]
 
 
 def _forms(layer: Context, fact: Theorem) -> list[Theorem]:

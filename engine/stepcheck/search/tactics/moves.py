@@ -9,10 +9,10 @@ from heapq import heappop, heappush
 
 from stepcheck.kernel import Theorem, symmetry, transitivity
 from stepcheck.search.context import Context
-from stepcheck.search.instances import local_laws, local_triggers, normal_conclusion, triggered
+from stepcheck.search.instances import local_laws, local_triggers, may_concern, normal_conclusion, triggered
 from stepcheck.search.laws import Law
 from stepcheck.search.matching import Values
-from stepcheck.search.polynomials import atoms, top_atoms
+from stepcheck.search.polynomials import atoms, costly, top_atoms
 from stepcheck.search.registry import MOVERS, Move, attempt, gather, tactic
 from stepcheck.search.rewriting import as_zero, back, bridge, is_comparison, isolate, rewrite, sites, then_simplify
 from stepcheck.terms import TRUE, Term
@@ -66,7 +66,7 @@ def _successors(ctx: Context, statement: Term) -> Iterator[Theorem]:
     stated = [
         atom
         for layer, law in local_laws(ctx)
-        if is_comparison(law.conclusion)
+        if is_comparison(law.conclusion) and any(may_concern(law, atom) for _, atom in places if costly(atom))
         for atom in atoms(normal_conclusion(layer, law))
         if atom.args and atom.free.isdisjoint(law.free)
     ]
@@ -104,7 +104,7 @@ def _moves(ctx: Context, atom: Term, others: Sequence[Term]) -> list[Move]:
 
 def _by_laws(ctx: Context, atom: Term) -> Iterator[Move]:
     for layer, law in local_laws(ctx):
-        if law.conclusion.op != "eq":
+        if law.conclusion.op != "eq" or not may_concern(law, atom):
             continue
         if not law.unknowns:
             if atom in top_atoms(normal_conclusion(layer, law)) or atom in top_atoms(law.conclusion):

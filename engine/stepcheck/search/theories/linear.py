@@ -19,7 +19,7 @@ from stepcheck.kernel import (
 )
 from stepcheck.search.context import Context
 from stepcheck.search.instances import local_laws
-from stepcheck.search.polynomials import as_power, factors, grouped, tidy, top_atoms
+from stepcheck.search.polynomials import as_power, costly, factors, grouped, tidy, top_atoms
 from stepcheck.search.registry import attempt, needed, prover, simplifier
 from stepcheck.search.rewriting import back, by_algebra, in_argument, normalized
 from stepcheck.terms import (
@@ -187,6 +187,8 @@ def _exists_as_remainder(ctx: Context, goal: Term) -> Theorem | None:
     wanted = grouped(linear.inner.normal(body), linear.varies)
     for _, law in local_laws(ctx):
         if law.conclusion.op != goal.op or law.unknowns or not law.conclusion.free >= goal.free:
+            continue
+        if costly(law.conclusion) != costly(goal):
             continue
         statement = ctx.normal(law.conclusion)
         if statement.op != goal.op or statement.args[:-1] != goal.args[:-1] or not wanted:
