@@ -1,0 +1,137 @@
+"""That the mean of a monomial exists."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+
+from stepcheck.kernel import Solver, Theorem, convert, everywhere
+from stepcheck.search.context import Context
+from stepcheck.search.polynomials import as_power, factors, is_arithmetic, is_literal_power, tidy
+from stepcheck.search.premises import premises
+from stepcheck.search.registry import attempt, needed, prover
+from stepcheck.search.rewriting import bridge, by_algebra
+from stepcheck.search.theories.probability.means import (
+    beneath,
+    events_and_rest,
+    has_mean,
+    indicator,
+    outcome_laws,
+    sources,
+    stated,
+)
+from stepcheck.terms import ONE, SCALAR, ZERO, Kind, Term, add, at_most, mul, node, number, over, power
+
+_TWO = number(2)
+
+
+@prover("has_mean")
+def _on_an_event(ctx: Context, goal: Term) -> Theorem | None:
+    body, ctx = goal.args[0], ctx.fixed
+    if body.kind not in SCALAR:
+        return None
+    events, rest = events_and_rest(body)
+
+    def without(dropped: Sequence[Term]) -> Theorem:
+        kept = mul(*[indicator(each) for each in events if each not in dropped], *rest)
+        proof = needed(ctx.prove(has_mean(kept)))
+        for event in dropped:
+            proof = ctx.law("restricted_moments", proof, A=event, f=proof.left)
+        return convert(beneath(proof.statement, by_algebra(ctx, proof.left, body)), proof)
+
+    partial_means = any(part.op == "indicator" for each in _known_bodies(ctx, body) for part in each.subterms())
+    choices = [events, *([[each] for each in events] if partial_means and len(events) > 1 else [])]
+    return next((proof for dropped in choices if dropped and (proof := attempt(without, dropped))), None)
+
+
+def _known_bodies(ctx: Context, body: Term) -> list[Term]:
+    """What is known to have a mean, and shares something random with the body."""
+    laws = [law for _, law in stated(ctx, "has_mean") if not law.conclusion.free.isdisjoint(sources(body))]
+    return [law.conclusion.args[0] for law in laws]
+
+
+def degree(term: Term) -> Fraction:
+    """How fast the term grows with the random values in it, if it is like a polynomial."""
+    if not term.random or term.op == "indicator":
+        return Fraction()
+    if is_literal_power(term):
+        return Fraction(degree(term.args[0]) * abs(term.args[1].data))
+    if term.op == "mul":
+        return sum(map(degree, term.args), Fraction())
+    return max(map(degree, term.args)) if term.op in ("add", "abs", "min", "max") else Fraction(1)
+
+
+@prover("has_mean")
+def _from_higher_moments(ctx: Context, goal: Term) -> Theorem | None:
+    body, ctx = goal.args[0], ctx.fixed
+    if not body.random or body.kind not in SCALAR or body.op == "add" or ctx.normal(body) is not body:
+        return None
+    highest = max(map(degree, _known_bodies(ctx, body)), default=0)
+    events, rest = events_and_rest(body)
+    if not rest or any(not each.random for each in rest):
+        return None
+    weight = [indicator(each) for each in events]
+    laws: list[Callable[[], Theorem]] = []
+    if len(rest) > 1 and highest >= degree(body):
+        halves = mul(rest[0], *weight), mul(*rest[1:], *weight)
+        laws.append(lambda: ctx.law("product_moments", f=halves[0], g=halves[1]))
+    if highest >= 2 * degree(body) > 0:
+        laws.append(lambda: ctx.law("first_moment", f=body))
+    for law in laws:
+        if proof := attempt(law):
+            return convert(beneath(proof.statement, bridge(ctx, proof.left, body)), proof)
+    return None if events else _dominated(ctx, body, highest)
+
+
+def _dominated(ctx: Context, body: Term, highest: Fraction | int) -> Theorem | None:
+    """By a constant, or by 1 and the powers of the values that it is made of."""
+    inside = _values_in(body)
+    orders = {degree(body), *map(degree, _known_bodies(ctx, body))} if inside != [body] or highest > 1 else set()
+    for order in sorted(each for each in orders if each >= degree(body) and each.denominator == 1):
+        powers = [power(each, number(order)) for each in inside]
+        if body not in powers and all(ctx.prove(has_mean(each)) for each in powers):
+            fixed = [each for each in _fixed_parts(body) if degree(body) == 1]
+            sizes = [ctx.law("abs_moments", f=each) for each in powers]
+            top = add(ONE, *[node("abs", each) for each in fixed], *[each.left for each in sizes])
+            below = attempt(ctx.obvious, at_most(node("abs", body), node("abs", top)), solver=Solver.REAL)
+            if below:
+                return ctx.knowing(sizes).law("dominated", everywhere(below), f=body, g=top)
+    return _bounded(ctx, body)
+
+
+def _values_in(term: Term) -> list[Term]:
+    if is_arithmetic(term) or term.op in ("abs", "min", "max"):
+        return list(dict.fromkeys(each for arg in term.args for each in _values_in(arg)))
+    return [term] if term.random else []
+
+
+def _fixed_parts(term: Term) -> list[Term]:
+    if not term.random:
+        return [term]
+    return [each for arg in term.args for each in _fixed_parts(arg)] if term.op in ("add", "abs", "min", "max") else []
+
+
+def _bounded(ctx: Context, body: Term) -> Theorem | None:
+    """Each factor is bounded, by 1 or by the bounds that always hold for it, but for one that has a mean."""
+    for each in factors(body):
+        base = as_power(each)[0] if as_power(each)[1].kind is Kind.NAT else each
+        laws = [law for law in outcome_laws(ctx) if not law.conclusion.free.isdisjoint(sources(base))]
+        if not laws and base.op not in ("sin", "cos", "tanh", "sign", "erf", "min", "max"):
+            continue
+        known = premises(ctx, [at_most(ZERO, base)])
+        comparisons = [part for fact in known for part in fact.statement.subterms() if part.op in ("lt", "le", "eq")]
+        limits = [
+            split_off
+            for part in comparisons
+            if part.random and not part.loose
+            for split_off in _fixed_parts(part.args[1])
+        ]
+        limits += [arg for part in comparisons if part.random and not part.loose for arg in part.args if not arg.random]
+        top = add(
+            ONE,
+            *[node("abs", limit) for limit in dict.fromkeys([*limits, *_fixed_parts(base)]) if limit.kind in SCALAR],
+        )
+        if below := attempt(ctx.obvious, at_most(node("abs", base), top), *known):
+            law = ctx.law("bounded_factor", everywhere(below), f=base, c=top, g=tidy(over(body, base)))
+            return convert(beneath(law.statement, by_algebra(ctx, law.left, body)), law)
+    return None

@@ -1,0 +1,105 @@
+"""Views of means, and derived rules for working beneath them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from stepcheck.kernel import Theorem, congruence, reflexivity, symmetry
+from stepcheck.search.context import Context
+from stepcheck.search.instances import local_laws
+from stepcheck.search.laws import Law
+from stepcheck.search.matching import Values, matches
+from stepcheck.search.polynomials import atoms, factors
+from stepcheck.search.registry import attempt
+from stepcheck.search.rewriting import by_algebra, chain, in_argument
+from stepcheck.terms import ONE, TRUE, Term, equal, mul, node, sort_of
+
+
+def mean(body: Term) -> Term:
+    return node("mean", body)
+
+
+def has_mean(body: Term) -> Term:
+    return node("has_mean", body)
+
+
+def indicator(event: Term) -> Term:
+    return node("indicator", event)
+
+
+def probability(event: Term) -> Term:
+    return mean(indicator(event))
+
+
+def events_and_rest(monomial: Term) -> tuple[list[Term], list[Term]]:
+    """The events whose indicators are among the factors, and the other factors."""
+    each = factors(monomial)
+    return [f.args[0] for f in each if f.op == "indicator"], [f for f in each if f.op != "indicator"]
+
+
+def is_probability(term: Term) -> bool:
+    return term.op == "mean" and not events_and_rest(term.args[0])[1]
+
+
+def sources(term: Term) -> frozenset[Term]:
+    """The random variables and families in the term."""
+    return frozenset(each for each in term.free if each.random)
+
+
+def beneath(term: Term, equation: Theorem) -> Theorem:
+    """⊢ the mean, or the statement that it exists, = the same of an equal body."""
+    return congruence(term, [equation])
+
+
+def mean_equation(equation: Theorem) -> Theorem:
+    """⊢ s = t  gives  ⊢ E(s) = E(t)"""
+    return beneath(mean(equation.left), equation)
+
+
+def as_one_event(ctx: Context, events: Sequence[Term]) -> Theorem:
+    """⊢ the product of the events' indicators = the indicator of their conjunction."""
+    product = mul(*map(indicator, events))
+    if len(events) < 2:
+        return reflexivity(product) if events else ctx.obvious(equal(ONE, indicator(TRUE)))
+    later = as_one_event(ctx, events[1:])
+    law = symmetry(ctx.law("indicator_and", p=events[0], q=later.right.args[0]))
+    step = in_argument(mul(indicator(events[0]), later.left), 1, later)
+    return chain(by_algebra(ctx, product, step.left), step, law)
+
+
+def stated(ctx: Context, *ops: str) -> Iterator[tuple[Context, Law]]:
+    """The laws in scope that conclude with one of these operators."""
+    return ((layer, law) for layer, law in local_laws(ctx) if law.conclusion.op in ops)
+
+
+def outcome_laws(ctx: Context) -> list[Law]:
+    """What is known to hold at every outcome."""
+    return ctx.remember("outcome laws", lambda: [law for _, law in local_laws(ctx) if law.conclusion.random], [])
+
+
+def instances_about(ctx: Context, law: Law, patterns: Iterable[Term], terms: Sequence[Term]) -> Iterator[Theorem]:
+    """The law's conclusion, at the values where some of the patterns are among the terms."""
+
+    def extend(left: Sequence[Term], values: Values) -> Iterator[Values]:
+        if law.free <= values.keys():
+            yield values
+            return
+        for place, pattern in enumerate(left):
+            if not pattern.free & law.free <= values.keys():
+                for term in terms:
+                    for found in matches(pattern, term, law.free, values) if term.op == pattern.op else ():
+                        yield from extend(left[place + 1 :], found)
+
+    distinct = {
+        tuple(values[each] for each in law.unknowns): values for values in islice(extend(list(patterns), {}), 40)
+    }
+    for values in distinct.values():
+        if theorem := attempt(ctx.apply, law, values):
+            yield theorem
+
+
+def random_atoms(*terms: Term) -> list[Term]:
+    """The random variables and members of random families in the terms."""
+    found = (atom for term in terms for atom in atoms(term) if atom.random and atom.op in ("variable", "apply"))
+    return [atom for atom in dict.fromkeys(found) if atom.args or not sort_of(atom).parameters]
