@@ -24,26 +24,46 @@ TWINS = [
     ("let x, y : real; assume y > 0; ", "exp(2*x) = y <=> x = log(y)", "x^2 = y => x^4 >= 0"),
     ("let x, c : real; ", "exp(x*c) propto[x] exp(x)", "exp(x + c) propto[x] exp(x)"),
     ("let x : real; assume x = 1; ", "diff(x^2, x) = diff(x, x)", "diff(x^3, x, 2) = 6"),
-    ("let f(x) : real; let x : real; assume smooth(f); ", "diff(f(2*x), x) = diff(f(x), x)", "diff(2*f(x), x) = 2*diff(f(x), x)"),
-    (FAMILY + "assume n >= 1; define s = sum(a[i]^2 for i in 1..n); ", "diff(s, a[1]) = a[1]", "diff(s, a[1]) = 2*a[1]"),
+    (
+        "let f(x) : real; let x : real; assume smooth(f); ",
+        "diff(f(2*x), x) = diff(f(x), x)",
+        "diff(2*f(x), x) = 2*diff(f(x), x)",
+    ),
+    (
+        FAMILY + "assume n >= 1; define s = sum(a[i]^2 for i in 1..n); ",
+        "diff(s, a[1]) = a[1]",
+        "diff(s, a[1]) = 2*a[1]",
+    ),
     ("", "integral(exp(-x^2) for x in -oo..oo) = pi", "integral(exp(-x^2) for x in -oo..oo) = sqrt(pi)"),
     ("", "integral(log(x) for x in 0..1) = 1", "integral(log(x) for x in 0..1) = -1"),
     ("", "sum(1/k^2 for k in 1..oo) = pi^2/8", "sum(1/k^2 for k in 1..oo) = pi^2/6"),
     ("", "lim(x/(x + 1) for x -> oo) = oo", "lim((1 + 1/n)^n for n : nat -> oo) = exp(1)"),
     (RECURRENCE, "x[n] = r^(n + 1) * x[0]", "x[n] = r^n * x[0]"),
     (FAMILY + "assume 0 < a[i] < 1 for i in nat; ", "a[n] < 1/2", "a[n]^2 < a[n]"),
-    ("let f(x) : real; let a : real; assume f(x) <= f(y) for x in real for y in real if x <= y; ", "f(a) <= f(0)", "f(a) <= f(a + 1)"),
+    (
+        "let f(x) : real; let a : real; assume f(x) <= f(y) for x in real for y in real if x <= y; ",
+        "f(a) <= f(0)",
+        "f(a) <= f(a + 1)",
+    ),
     (EVENTS + "assume independent(A, B); ", "P(A, B | C) = P(A | C) * P(B | C)", "P(A, not B) = P(A) * P(not B)"),
     (EVENTS + "assume independent(A, B | C); ", "P(A, B) = P(A) * P(B)", "P(A, B | C) = P(A | C) * P(B | C)"),
     ("let X, Y : random real; assume moments(Y, 2); ", "Var(Y) = E(Var(Y | X))", "E(E(Y | X)) = E(Y)"),
     (NORMAL, "E(X^2) = v", "E(X^2) = v + m^2"),
     (NORMAL + "assume Y ~ Normal(m, v); ", "E(X*Y) = m^2", "E(X - Y) = 0"),
     ("let X : random nat; let p : real; assume X ~ Geometric(p); ", "P(X > 2) = (1 - p)^3", "P(X > 2) = (1 - p)^2"),
-    ("let X[i] : random nat; let i, j : nat; assume iid(X[k] for k in nat); ", "P(X[i] + X[j] = 1) = P(X[0] + X[1] = 1)", "P(X[i] = 1) = P(X[j] = 1)"),
+    (
+        "let X[i] : random nat; let i, j : nat; assume iid(X[k] for k in nat); ",
+        "P(X[i] + X[j] = 1) = P(X[0] + X[1] = 1)",
+        "P(X[i] = 1) = P(X[j] = 1)",
+    ),
     (TUPLES, "prod(P(g(R[1]) = c[i]) for i in 1..n)", "prod(P(g(R[i]) = c[i]) for i in 1..n)"),
-    ("let n : nat; let A : matrix(n, n); assume det(A) > 0; ", "grad(log(det(A)), A) = inv(A)", "grad(log(det(A)), A) = inv(A)'"),
+    (
+        "let n : nat; let A : matrix(n, n); assume det(A) > 0; ",
+        "grad(log(det(A)), A) = inv(A)",
+        "grad(log(det(A)), A) = inv(A)'",
+    ),
     ("let Q : matrix(2, 2); assume Q'*Q = eye(2); ", "Q*Q = eye(2)", "Q*Q' = eye(2)"),
-]  # fmt: skip
+]
 
 # A side is undefined, a hypothesis cannot be met, or the claim is true in a way that sampling can easily miss.
 NEVER_REFUTED = [

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
-from stepcheck.refute.meaning.constructions import head
 from stepcheck.terms import (
     BINDERS,
     ONE,
@@ -19,70 +18,74 @@ from stepcheck.terms import (
     node,
     number,
     shape,
+    sort_of,
 )
 
+Ranked = tuple[int, Term]  # how seldom it is what was forgotten, and the condition
 
-def _conditions(subject: Term) -> list[Term]:
-    """What is commonly assumed of a value, weakest first."""
-    if subject.kind is Kind.MATRIX:
-        size = shape(subject)
-        return (
-            [node(op, subject) for op in ("symmetric", "invertible", "posdef")] if size and size[0] is size[1] else []
-        )
-    if subject.kind is Kind.BOOL:
-        return [node("gt", node("P", subject, TRUE), ZERO)] if subject.random else []
-    if subject.kind is Kind.NAT:
-        return [node("ge", subject, number(k)) for k in (1, 2)] + [node("le", subject, ONE)]
-    if subject.kind not in (Kind.INTEGER, Kind.REAL):
-        return []
-    bounds = [("ne", ZERO), ("ge", ZERO), ("gt", ZERO), ("ne", ONE), ("le", ONE), ("lt", ONE), ("ge", ONE), ("gt", ONE)]
-    found = [node(op, subject, bound) for op, bound in [*bounds, ("le", ZERO), ("lt", ZERO), ("ge", number(2))]]
-    found += [node("and", node(op, ZERO, subject), node(op, subject, ONE)) for op in ("le", "lt")]
-    return found + ([node("eq", node("E", subject, TRUE), ZERO)] if subject.random else [])
+_TWO = number(2)
+_BOUNDS = {
+    Kind.NAT: [(0, "ge", ONE), (3, "ge", _TWO), (5, "le", ONE)],
+    Kind.REAL: [
+        (0, "ne", ZERO), (0, "ge", ZERO), (0, "gt", ZERO), (2, "ne", ONE), (2, "le", ONE), (2, "lt", ONE),
+        (4, "ge", ONE), (4, "gt", ONE), (4, "le", ZERO), (4, "lt", ZERO), (4, "ge", _TWO),
+    ],
+}  # fmt: skip
 
 
-def _family_conditions(binder: Term) -> Iterator[Term]:
+def simple_conditions(claim: Term, hypotheses: Sequence[Term]) -> list[Term]:
+    """Conditions on what the claim and hypotheses mention, the most natural and weakest first."""
+    closed = [term for term in node("and", claim, *hypotheses).subterms() if not term.loose]
+    plain = [term for term in closed if term.op == "variable" and not sort_of(term).parameters]
+    ranked = [each for name in [*plain, *(term for term in closed if term.op == "shaped")] for each in _of_one(name)]
+    ranked += [each for term in closed if term.op in BINDERS for each in _of_entries(term)]
+    ranked += _of_numbers([name for name in plain if name.kind in SCALAR and not name.random])
+    ranked += _of_random_values([name for name in plain if name.random and name.kind is not Kind.MATRIX])
+    return list(dict.fromkeys(condition for _, condition in sorted(ranked, key=lambda each: each[0])))
+
+
+def _of_one(subject: Term) -> Iterator[Ranked]:
+    if (size := shape(subject)) and size[0] is size[1]:
+        yield from ((0, node(op, subject)) for op in ("symmetric", "invertible", "posdef"))
+    if subject.kind is Kind.BOOL and subject.random:
+        yield 2, node("gt", node("P", subject, TRUE), ZERO)
+    for rank, op, bound in _BOUNDS.get(Kind.REAL if subject.kind is Kind.INTEGER else subject.kind, ()):
+        yield rank + subject.random, node(op, subject, bound)
+    if subject.kind is Kind.REAL:
+        yield from ((3, node("and", node(op, ZERO, subject), node(op, subject, ONE))) for op in ("le", "lt"))
+        yield from [(1, node("eq", node("E", subject, TRUE), ZERO))] if subject.random else []
+
+
+def _of_entries(binder: Term) -> Iterator[Ranked]:
     """Conditions on the entries that a sum, product or quantifier runs over."""
     domain, body = binder.args
-    for entry in body.subterms():
-        if (
-            entry.op == "apply"
-            and head(entry).op == "variable"
-            and [arg.op for arg in entry.args[1:]] == ["bound"]
-            and entry.loose == 1
-        ):
-            yield from (make("all", (domain, each), binder.data) for each in _conditions(entry))
-            items = make("each", (domain, entry), binder.data)
-            if entry.random:
-                yield node("independent", TRUE, items)
-                yield node("disjoint" if entry.kind is Kind.BOOL else "iid", items)
-                yield from [node("partition", items)] if entry.kind is Kind.BOOL else []
-            elif entry.kind is Kind.REAL:
-                yield from (node("eq", make("sum", (domain, entry), binder.data), total) for total in (ONE, ZERO))
+    for entry in body.subterms() if domain.kind is Kind.SET else ():
+        if entry.op != "apply" or entry.loose != 1 or [arg.op for arg in entry.args] != ["variable", "bound"]:
+            continue
+        yield from ((rank, make("all", (domain, each), binder.data)) for rank, each in _of_one(entry))
+        items, total = (make(op, (domain, entry), binder.data) for op in ("each", "sum"))
+        if entry.random:
+            yield 0, node("independent", TRUE, items)
+            yield from (
+                (1, node(op, items)) for op in (("disjoint", "partition") if entry.kind is Kind.BOOL else ("iid",))
+            )
+        elif entry.kind is Kind.REAL:
+            yield from ((1, node("eq", total, value)) for value in (ONE, ZERO))
 
 
-def simple_conditions(claim: Term, hypotheses: Sequence[Term]) -> Iterator[Term]:
-    """Conditions on what the claim and hypotheses mention: on one variable first, and weaker before stronger."""
-    subterms = node("and", claim, *hypotheses).subterms()
-    closed = [term for term in subterms if not term.loose]
-    names = [
-        term for term in closed if term.op == "shaped" or (term.op == "variable" and not term.data.sort.parameters)
-    ]
-    for name in names:
-        yield from _conditions(name)
-    for term in closed:
-        if term.op in BINDERS and term.args[0].kind is Kind.SET:
-            yield from _family_conditions(term)
-    numbers = [name for name in names if name.kind in SCALAR and not name.random]
-    yield from (node("ne", a, b) for a, b in combinations(numbers, 2))
+def _of_numbers(numbers: list[Term]) -> Iterator[Ranked]:
+    yield from ((1, node("ne", a, b)) for a, b in combinations(numbers, 2))
     for op in ("le", "lt"):
-        yield from (node(op, a, b) for a, b in permutations(numbers, 2) if (a.kind in WHOLE) == (b.kind in WHOLE))
-    random = [name for name in names if name.random and name.kind is not Kind.MATRIX]
-    for a, b in combinations(random, 2):
+        yield from ((1, node(op, a, b)) for a, b in permutations(numbers, 2) if (a.kind in WHOLE) == (b.kind in WHOLE))
+
+
+def _of_random_values(values: list[Term]) -> Iterator[Ranked]:
+    for a, b in combinations(values, 2):
         if Kind.BOOL not in (a.kind, b.kind):
-            yield node("eq", node("Cov", a, b, TRUE), ZERO)
-        yield node("independent", TRUE, a, b)
-        yield from (node("independent", c, a, b) for c in random if c.kind is Kind.BOOL and c not in (a, b))
-        yield from [node("disjoint", a, b), node("partition", a, b)] if a.kind is b.kind is Kind.BOOL else []
-    if len(random) > 2:
-        yield node("independent", TRUE, *random)
+            yield 0, node("eq", node("Cov", a, b, TRUE), ZERO)
+        yield 0, node("independent", TRUE, a, b)
+        yield from ((0, node("independent", c, a, b)) for c in values if c.kind is Kind.BOOL and c not in (a, b))
+        if a.kind is b.kind is Kind.BOOL:
+            yield from ((1, node(op, a, b)) for op in ("disjoint", "partition"))
+    if len(values) > 2:
+        yield 0, node("independent", TRUE, *values)

@@ -26,7 +26,7 @@ _POOL = Allowance(40, 40_000, 400_000)
 _CONFIRMATION = Allowance(40, 15_000, 400_000)
 _SCREENING = 1_200_000  # the work for trying all candidates at known points
 _MOST = 3
-_MOST_CONFIRMATIONS = 10
+_MOST_CONFIRMATIONS = 12
 _TRUE = (Finding.HOLDS, Finding.CLOSE)
 
 
@@ -40,13 +40,13 @@ def _known_points(task: Problem) -> tuple[list[Judgement], list[Judgement]]:
     return failing, [each for each in found if each.finding is not Finding.FAILS]
 
 
-def _survivors(claim: Term, hypotheses: Sequence[Term], failing: list[Judgement]) -> list[Judgement]:
-    """The points at which the claim holds, if it fails at none. One at which it fails joins `failing`."""
+def _survivors(claim: Term, hypotheses: Sequence[Term], failing: list[Judgement]) -> list[Judgement] | None:
+    """The points at which the claim holds, or None if it fails at one, which joins `failing`."""
     holding = []
     for found in judgements(problem(claim, hypotheses), _CONFIRMATION):
         if found.finding is Finding.FAILS:
             failing.insert(1, found)
-            return []
+            return None
         holding += [found] if found.finding in _TRUE else []
     return holding
 
@@ -75,7 +75,9 @@ def likely_repairs(claim: Term, hypotheses: Sequence[Term]) -> list[Term]:
             found = trial(judge, _resumed(known, budget), edited, task.hypotheses if edited.op == "propto" else ())
             if not found or found.finding is Finding.FAILS:
                 return False
-            if known is failing[0] and found.finding in (Finding.UNDEFINED, Finding.UNKNOWN):
+            if found.finding is Finding.UNDEFINED and known.finding is not Finding.UNDEFINED:
+                return False
+            if found.finding is Finding.UNKNOWN and known is failing[0]:
                 return False
         return True
 
@@ -85,7 +87,9 @@ def likely_repairs(claim: Term, hypotheses: Sequence[Term]) -> list[Term]:
         inner = problem(edited, hypotheses).claim if edited.op == "all" else edited
         if (len(inner.args) > 1 and inner.args[0] is inner.args[1]) or not passes(inner):
             continue
-        repairs += [edited] if _survivors(edited, hypotheses, failing) else []
+        holding = _survivors(edited, hypotheses, failing)
+        if holding or (holding is not None and inner.op not in ("iff", "implies")):  # those may hold vacuously
+            repairs.append(edited)
         confirmations += 1
         if len(repairs) == _MOST or confirmations == _MOST_CONFIRMATIONS:
             break
@@ -119,9 +123,7 @@ def rescuing_hypotheses(claim: Term, hypotheses: Sequence[Term]) -> list[Term]:
     rescues: list[Term] = []
     confirmations = 0
     for candidate in (
-        dict.fromkeys(simple_conditions(claim, [each for each in task.hypotheses if each in hypotheses]))
-        if failing
-        else ()
+        simple_conditions(claim, [each for each in task.hypotheses if each in hypotheses]) if failing else ()
     ):
         if _restates(candidate, claim) or any(
             trial(all_hold, _resumed(known, budget), [candidate]) is not False for known in failing

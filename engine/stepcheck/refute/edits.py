@@ -46,7 +46,7 @@ def small_edits(term: Term) -> Iterator[Term]:
         edits += [(30, node(op, left, right)) for op in _OTHER_OPERATORS.get(term.op, ()) if _is_ordered(left, op)]
     else:
         edits = list(editor.edits(term))
-    edits.sort(key=lambda edit: edit[0])
+    edits.sort(key=lambda edit: (edit[0], edit[1].size))
     yield from (new for new in dict.fromkeys(new for _, new in edits) if new is not term)
 
 
@@ -115,7 +115,7 @@ class _Editor:
         if op in ("mul", "add") or (op == "div" and args[1].kind in SCALAR):
             for place in range(op == "div", len(args)):
                 rest = (*args[:place], *args[place + 1 :])
-                yield (4 if op == "add" else 2), (add if op == "add" else mul)(*rest)
+                yield (4 if op == "add" else 1 if args[place] is _TWO else 2), (add if op == "add" else mul)(*rest)
         if op in ("div", "binom", "beta", "P", "KL", "Normal", "Gamma", "Beta", "range") and args[1].op not in (
             "true",
             "given",
@@ -167,7 +167,7 @@ class _Editor:
             yield 2, node("pow", term, _TWO)
             yield 3, node("div", ONE, term)
             yield 4, node("sqrt", term)
-            yield 4, node("abs", term)
+            yield from [(2, node("abs", term))] if _is_name(term) else []
 
 
 def _suits(term: Term, other: str) -> bool:

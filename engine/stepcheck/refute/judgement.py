@@ -78,11 +78,17 @@ def _truth(judgement: Judgement, claim: Term) -> Finding:
 def _at_outcome(ev: Evaluator, claim: Term) -> tuple[Finding, list[Value]]:
     if claim.op == "implies" and not ev.value(claim.args[0]):
         return Finding.IDLE, []
-    sides = [side(ev, arg, ()) for arg in claim.args] if claim.op in (*COMPARISONS, "iff", "implies") else []
+    two_sided = claim.op in (*COMPARISONS, "iff", "implies")
+    try:
+        sides = [side(ev, arg, ()) for arg in claim.args] if two_sided else []
+    except Tie:
+        if claim.args[0].kind is not Kind.BOOL:
+            raise
+        return Finding.CLOSE, []
     try:
         truth = ev.value(claim)
     except Tie:
-        if not sides and claim.op != "distributed":
+        if not two_sided and claim.op != "distributed":
             raise
         return Finding.CLOSE, sides
     idle = claim.op == "iff" and not sides[0]

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from flint import arb, ctx, fmpq
 
 from stepcheck.refute.meaning.constructions import head, unfolded
-from stepcheck.refute.meaning.domains import contains, first_of, infinite_sign
+from stepcheck.refute.meaning.domains import contains, ends_of, first_of, infinite_sign
 from stepcheck.refute.meaning.estimation import estimating, is_settled
 from stepcheck.refute.meaning.evaluator import Evaluator, means
 from stepcheck.refute.meaning.point import Env
@@ -153,7 +153,7 @@ def _partial(ev: Evaluator, term: Term, env: Env) -> Value:
 
 @means("integral")
 def _integral(ev: Evaluator, term: Term, env: Env) -> Value:
-    ends = unfolded(term.args[0]).args
+    ends = ends_of(term.args[0])
     infinite = [infinite_sign(end) for end in ends]
     bounds: list[Value] = [None if side else ev.value(end, env) for end, side in zip(ends, infinite, strict=True)]
     low, high = bounds
@@ -195,8 +195,8 @@ def _series(ev: Evaluator, term: Term, env: Env) -> Value:
 
 @means("limit")
 def _limit(ev: Evaluator, term: Term, env: Env) -> Value:
-    approach, function = term.args[0], _sampled(ev, term, env)
-    infinite = infinite_sign(approach.args[0])
+    approach, function = unfolded(term.args[0]), _sampled(ev, term, env)
+    infinite = infinite_sign(ends_of(approach)[0])
     sides = [infinite] if infinite else {"+": [1], "-": [-1]}.get(approach.data, [1, -1])
 
     def from_side(side: int) -> arb:

@@ -17,7 +17,16 @@ def infinite_sign(end: Term) -> int:
     if end.kind is not Kind.INFINITE:
         return 0
     end = unfolded(end)
+    if end.op not in ("oo", "neg"):
+        raise Undecided
     return 1 if end.op == "oo" else -infinite_sign(end.args[0])
+
+
+def ends_of(domain: Term) -> tuple[Term, ...]:
+    """The ends of an interval, or the point of an approach."""
+    if unfolded(domain).op not in ("interval", "approach"):
+        raise Undecided
+    return unfolded(domain).args
 
 
 def contains(ev: Evaluator, domain: Term, value: Value, env: Env) -> bool:

@@ -23,7 +23,13 @@ from stepcheck.terms import WHOLE, Kind, Term, sort_of
 Size = tuple[int, int] | None
 Place = tuple[Hashable, ...]
 
-_ROLES: dict[Kind, Role] = {Kind.NAT: "nat", Kind.INTEGER: "integer", Kind.BOOL: "bool", Kind.ELEMENT: "nat"}
+_ROLES: dict[Kind, Role] = {
+    Kind.REAL: "real",
+    Kind.NAT: "nat",
+    Kind.INTEGER: "integer",
+    Kind.BOOL: "bool",
+    Kind.ELEMENT: "nat",
+}
 
 
 class Layout(IntEnum):
@@ -217,9 +223,9 @@ def _from_table(ev: Evaluator, variable: Term, index: Env, place: Place, size: S
     home = ev.point.constructions.homes.get(variable)
     if home and (env := matched(home, index)) is not None and (options := ev.value(home.source, env)):
         return options[ev.cell(Cell("choice", variable, place)) % len(options)]
-    if variable.kind is Kind.MATRIX:
+    if variable.kind not in _ROLES:
         raise Undecided
-    value = ev.cell(Cell(_ROLES.get(variable.kind, "real"), variable, place))
+    value = ev.cell(Cell(_ROLES[variable.kind], variable, place))
     return bool(value) if variable.kind is Kind.BOOL else value
 
 

@@ -12,7 +12,7 @@ from stepcheck.refute.meaning.calculus import varying
 from stepcheck.refute.meaning.constructions import Constructions, constructions, head, is_infinite, unfolded
 from stepcheck.refute.values.arithmetic import exact
 from stepcheck.refute.values.signals import Value
-from stepcheck.terms import TRUE, Kind, Term, element_sort, node, opened
+from stepcheck.terms import TRUE, Kind, Term, element_sort, make, node, opened, substitute, variable
 
 
 def conjuncts(statement: Term) -> list[Term]:
@@ -93,9 +93,22 @@ class Problem:
         return [constructions(self.hypotheses, recur) for recur in ((True, False) if recurring else (False,))]
 
 
+def _with_concrete_domains(statements: list[Term]) -> list[Term]:
+    """The statements with a typical form in place of each variable that stands for an interval or an approach."""
+    forms = {}
+    for each in sorted(node("and", *statements).free):
+        name, sort, serial = each.data
+        first, last = (variable(f"{name}_{end}", Kind.REAL, serial) for end in ("from", "to"))
+        if each.kind is Kind.INTERVAL and not sort.parameters:
+            forms[each] = node("interval", first, last)
+        elif each.kind is Kind.APPROACH and not sort.parameters:
+            forms[each] = make("approach", (last,), "")
+    return [substitute(each, forms) for each in statements] if forms else statements
+
+
 def problem(claim: Term, hypotheses: Sequence[Term]) -> Problem:
     """Outer quantifiers of the claim are opened, so that a witness names the index."""
-    hypotheses = list(hypotheses)
+    claim, *hypotheses = _with_concrete_domains([claim, *hypotheses])
     claim = unfolded(claim)
     while claim.op == "all" and not claim.args[0].random:
         fresh, body = opened(claim, *hypotheses)
