@@ -5,6 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 
 from stepcheck.terms import Kind, Term, add, bind, conjunction, equal, function, instance, mul, node, variable
+from stepcheck.terms.shapes import unit
 
 
 def literal(term: Term) -> Fraction | None:
@@ -28,7 +29,7 @@ def unpartial(term: Term) -> Term:
     serial = max([0, *[free.data.serial for free in term.free]]) + 1
     moving, *indices = (variable("t", Kind.REAL, serial + place) for place in range(len(position) + 1))
     if component.op == "entry":
-        varied = add(whole, mul(add(moving, node("neg", component)), node("basis", *position)))
+        varied = add(whole, mul(add(moving, node("neg", component)), unit(whole, *position)))
     else:
         varied = node("if", conjunction(*map(equal, indices, position)), moving, node("apply", whole, *indices))
         for index in reversed(indices):

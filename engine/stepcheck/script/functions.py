@@ -61,6 +61,11 @@ def _of_function(context: Context, call: Syntax) -> Term:
     raise ScriptError(argument, "expected the name of a function", help)
 
 
+def _basis(context: Context, call: Syntax) -> Term:
+    index, size = arguments(call, 2, 2)
+    return node("basis", context.number(index), dimension(context, size))
+
+
 BUILTINS: dict[str, Rule] = {
     **dict.fromkeys(_SIGNATURES, _by_signature),
     **dict.fromkeys(["min", "max"], _extremum),
@@ -68,6 +73,7 @@ BUILTINS: dict[str, Rule] = {
     **dict.fromkeys(["continuous", "smooth"], _of_function),
     "inv": _inverse,
     "zeros": _zeros,
+    "basis": _basis,
     "eye": lambda context, call: node("eye", dimension(context, arguments(call, 1, 1)[0])),
     "defined": lambda context, call: node("defined", context.term(arguments(call, 1, 1)[0])),
 }

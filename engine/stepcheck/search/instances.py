@@ -41,7 +41,7 @@ def local_instances(ctx: Context, atom: Term, others: Sequence[Term] = ()) -> It
 
 
 def may_concern(law: Law, atom: Term) -> bool:
-    """Whether the atom could be one of the law's, as written or in normal form. This is quick, and normalising is not."""
+    """Whether the atom could be one of the law's, as written or in normal form, without normalising it."""
     named = law.conclusion.free - law.free
     if named and named.isdisjoint(atom.free) and not any(law.unknowns.values()):
         return False

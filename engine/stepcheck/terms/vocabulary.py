@@ -165,7 +165,7 @@ OPERATORS: dict[str, Kind | KindRule] = {
     "matmul": Kind.MATRIX,  # (core)
     "scale": Kind.MATRIX,  # (core) (number, matrix)
     "matpow": Kind.MATRIX,  # (core) (matrix, exponent, size)
-    "basis": Kind.MATRIX,  # (row, column): 1 there and 0 elsewhere
+    "basis": Kind.MATRIX,  # (index, length): that column of the identity, or zero if there is none
     "code": Kind.ELEMENT,  # (core) (matrix): a number that determines it
 }
 

@@ -29,6 +29,8 @@ def _merged(ctx: Context, goal: Term, model: Term, with_rest: bool, depth: int) 
     """Merge the operators that are like `model`; `with_rest` takes the other terms inside too, as a constant."""
     linear, _ = Linear.of(ctx, model)
     pieces, rest, widened = _pieces(ctx, linear, goal.args[1])
+    if not pieces:
+        return None
     if with_rest:
         measure = ctx.simplify(linear.at(ONE))
         if rest is ZERO or not ctx.prove(nonzero(measure.right)):

@@ -7,8 +7,9 @@ from stepcheck.search.context import SOLVER_COST, Context
 from stepcheck.search.decide import by_laws
 from stepcheck.search.polynomials import monomials, negated, top_atoms
 from stepcheck.search.premises import premises
-from stepcheck.search.registry import attempt, needed, tactic
+from stepcheck.search.registry import attempt, gather, needed, tactic
 from stepcheck.search.rewriting import back, is_comparison, normalized
+from stepcheck.search.theories.tuples import extensionality
 from stepcheck.terms import ZERO, Term, less, node
 
 
@@ -39,18 +40,26 @@ def by_quantifiers(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     step = ctx.simplify(goal)
     quantified = [fact for fact in ctx.facts if _has_quantifier(fact.statement) and fact.statement.op != "always"]
     near = [fact for fact in quantified if not fact.statement.free.isdisjoint(goal.free)]
-    if not (_has_quantifier(step.right) or (near and (depth or any(fact.statement.op != "all" for fact in near)))):
+    entrywise = gather(extensionality, ctx, step.right)
+    if not (
+        entrywise
+        or _has_quantifier(step.right)
+        or (near and (depth or any(fact.statement.op != "all" for fact in near)))
+    ):
         return None
 
     def compute() -> Theorem | None:
-        known = [*premises(ctx, [goal, step.right]), *[normalized(ctx, fact) for fact in quantified]]
+        known = [*premises(ctx, [goal, step.right]), *[normalized(ctx, fact) for fact in (*quantified, *entrywise)]]
         return back(step, attempt(ctx.obvious, step.right, *known, solver=Solver.QUANTIFIED))
 
     return ctx.remember(("quantifiers", goal), compute)
 
 
 def _has_quantifier(statement: Term) -> bool:
-    return any(atom.op in ("all", "any") for atom in top_atoms(statement))
+    return any(
+        atom.op in ("all", "any") or (atom.op in ("indicator", "if") and _has_quantifier(atom.args[0]))
+        for atom in top_atoms(statement)
+    )
 
 
 @tactic(55)
