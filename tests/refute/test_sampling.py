@@ -6,6 +6,7 @@ from stepcheck.render.text import script_text
 FAMILY = "let n : nat; let a[i] : real; "
 EVENTS = "let A, B, C : event; "
 NORMAL = "let X, Y : random real; let m, v : real; assume X ~ Normal(m, v); "
+RACE = "let X, Y : random {0}; assume X ~ {1}(1); assume Y ~ {1}(2); assume independent(X, Y); "
 RECURRENCE = "let n : nat; let r : real; let x[t] : real; assume x[t + 1] = r * x[t] for t in nat; "
 TUPLES = (
     "let n : nat; let V : set; let R[i] : random V; let g(a : V), c[i] : integer; "
@@ -48,6 +49,8 @@ TWINS = [
     (EVENTS + "assume independent(A, B); ", "P(A, B | C) = P(A | C) * P(B | C)", "P(A, not B) = P(A) * P(not B)"),
     (EVENTS + "assume independent(A, B | C); ", "P(A, B) = P(A) * P(B)", "P(A, B | C) = P(A | C) * P(B | C)"),
     ("let X, Y : random real; assume moments(Y, 2); ", "Var(Y) = E(Var(Y | X))", "E(E(Y | X)) = E(Y)"),
+    (RACE.format("real", "Exponential"), "P(X < Y) = 2/3", "P(X < Y) = 1/3"),
+    (RACE.format("nat", "Poisson"), "P(X + Y = 2) = pmf(Poisson(2), 2)", "P(X + Y = 2) = pmf(Poisson(3), 2)"),
     (NORMAL, "E(X^2) = v", "E(X^2) = v + m^2"),
     (NORMAL + "assume Y ~ Normal(m, v); ", "E(X*Y) = m^2", "E(X - Y) = 0"),
     ("let X : random nat; let p : real; assume X ~ Geometric(p); ", "P(X > 2) = (1 - p)^3", "P(X > 2) = (1 - p)^2"),

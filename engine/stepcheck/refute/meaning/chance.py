@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
+from functools import partial
 
 from flint import fmpq
 
@@ -15,9 +16,11 @@ from stepcheck.refute.values.arithmetic import compare, divide, sign
 from stepcheck.refute.values.laws import Law
 from stepcheck.refute.values.matrices import Matrix
 from stepcheck.refute.values.polynomials import Poly, indeterminate
-from stepcheck.refute.values.signals import Undecided, Value
+from stepcheck.refute.values.signals import NoValue, Undecided, Value
 from stepcheck.refute.values.spans import INFINITY, Span
 from stepcheck.terms import Term
+
+_FEW = 10
 
 Reading = Callable[[], Value]  # evaluates something at the evaluator's current outcome
 
@@ -114,6 +117,8 @@ def mean(ev: Evaluator, read: Reading, outcome: Outcome, estimate: bool = True) 
         x = indeterminate()
         return _by_moments(x, law, given(x, estimate=False))
     except Undecided:
+        if law.discrete and (total := _eventually_constant(law, partial(given, estimate=False))) is not None:
+            return total
         if not estimate or not all(map(is_plain, outcome.values())):
             raise
     weighted = estimating(ev, lambda value: given(value, estimate=False) * law.inner_density(value))
@@ -121,6 +126,19 @@ def mean(ev: Evaluator, read: Reading, outcome: Outcome, estimate: bool = True) 
     if law.discrete:
         return estimates.series(weighted, low, absolutely=True)
     return quadrature.integral(weighted, low, high)
+
+
+def _eventually_constant(law: Law, given: Callable[[Value], Value]) -> Value | None:
+    """The mean, if beyond the first few values of a discrete law it no longer matters which is taken."""
+    first = law.support[0]
+    try:
+        beyond = given(Span(first + _FEW, INFINITY, whole=True))
+        if not is_plain(beyond):
+            return None
+        masses = {k: law.inner_density(k) for k in range(first, first + _FEW)}
+        return beyond + sum(mass * (given(k) + -beyond) for k, mass in masses.items())
+    except NoValue:
+        return None
 
 
 def _by_moments(x: Poly, law: Law, polynomial: Value) -> Value:

@@ -111,7 +111,7 @@ def _is_solved(ev: Evaluator, relation: Term, env: Env) -> bool:
     if not ev.point.roots or relation.random or any(type(each) is not int for each in env):
         return False
     cell = ev.point.roots.get((relation, env))
-    if cell is None:
+    if cell is None or relation.args[0].kind is Kind.MATRIX:
         return False
     ball = ev.cell(cell)
     faces = [ev.elsewhere(ev.point.changed(cell, ball.mid() + step * ball.rad() * 0.75)) for step in (-1, 1)]

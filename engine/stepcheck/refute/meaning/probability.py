@@ -58,29 +58,35 @@ def _conditional_mean(ev: Evaluator, read: Reading, given: Term, env: Env, size:
     return divide(mean(ev, lambda: read() if happens() else 0, fixed, estimate), chance)
 
 
-def _tail(ev: Evaluator, event: Term, env: Env) -> Value | None:
-    """The chance that a variable with a named law compares so with a fixed number, if that is what the event says."""
+def _tail(ev: Evaluator, event: Term, env: Env, size: int) -> Value | None:
+    """The chance that a variable with a named law compares so with something else, if that is what the event says."""
     event = unfolded(event) if event.random else event
-    if event.op not in MIRRORED or event.args[0].random == event.args[1].random:
+    if event.op not in MIRRORED:
         return None
-    relation, (subject, bound) = (
-        (event.op, event.args) if event.args[0].random else (MIRRORED[event.op], event.args[::-1])
-    )
+    left, right = event.args
+    relation, subject, bound = (event.op, left, right) if left.random else (MIRRORED[event.op], right, left)
     source = source_of(ev, subject, env)
-    if not source or not source.law:
+    if not source or not source.law or not subject.free.isdisjoint(each for each in bound.free if each.random):
         return None
-    law, x = source.law, ev.value(bound, env)
-    at = law.density(x) if law.discrete and relation in ("eq", "lt", "ge") else 0
-    if relation == "eq":
-        return at
-    below = law.cumulative(x) + -at
-    return below if relation in ("lt", "le") else 1 + -below
+    law = source.law
+
+    def chance() -> Value:
+        x = ev.value(bound, env)
+        if source.key in ev.outcome:
+            raise Undecided  # the two sides are not independent
+        at = law.density(x) if law.discrete and relation in ("eq", "lt", "ge") else 0
+        if relation == "eq":
+            return at
+        below = law.cumulative(x) + -at
+        return below if relation in ("lt", "le") else 1 + -below
+
+    return _conditional_mean(ev, chance, TRUE, env, size)
 
 
 @means("P", "E", "Var", "Cov")
 def _moment(ev: Evaluator, term: Term, env: Env) -> Value:
     *operands, given = term.args
-    if term.op == "P" and given is TRUE and (chance := _tail(ev, operands[0], env)) is not None:
+    if term.op == "P" and given is TRUE and (chance := _tail(ev, operands[0], env, term.loose)) is not None:
         return chance
     average = partial(_conditional_mean, ev, given=given, env=env, size=term.loose)
     first, last = (partial(ev.value, operand, env) for operand in (operands[0], operands[-1]))

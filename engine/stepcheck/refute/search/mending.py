@@ -193,7 +193,8 @@ class Mender:
             yield from self.random.sample(small, 4)
 
     def roots(self, goal: Goal, cell: Cell) -> Iterator[Value]:
-        if cell.role == "real" and goal.outcome is None and all(type(each) is int for each in goal.env):
+        scalar = goal.statement.args[0].kind in SCALAR
+        if scalar and cell.role == "real" and goal.outcome is None and all(type(each) is int for each in goal.env):
             radius = arb(2) ** (8 * min(len(self.ev.point.roots), 6) - 80)  # wide enough to absorb earlier balls
             yield from bracketed_roots(lambda x: self.gap_at(goal, cell, x, 0), radius)
 
