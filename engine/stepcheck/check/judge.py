@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 from stepcheck import refute
 from stepcheck.check.needs import readable_needs
@@ -88,8 +89,8 @@ class Judge:
         return StepResult(step, Verdict.REFUTED, witness=witness, rescue=rescue, repair=repair)
 
     def _first_provable(self, step: Step, suggestions: Iterable[tuple[Term, Term, Scope]]) -> Term | None:
-        for _, (suggestion, claim, scope) in zip(range(MOST_SUGGESTIONS), suggestions, strict=False):
-            scope.empty.engine.budget.refill(self.budget // 3)
+        for place, (suggestion, claim, scope) in enumerate(islice(suggestions, MOST_SUGGESTIONS)):
+            scope.empty.engine.budget.refill(self.budget // (4 * (place + 1)))
             prover = Prover(scope, claim, step.hints)
             try:
                 if prover.settle_conditions(assuming=False):

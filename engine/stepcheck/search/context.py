@@ -115,6 +115,10 @@ class Context:
                 return layer._proved[statement]
         return TRUTH if statement is TRUE else None
 
+    def holds(self, theorem: Theorem) -> bool:
+        """Whether a theorem from an enclosing context is still in force here."""
+        return all(self.known(hypothesis) for hypothesis in theorem.hypotheses if hypothesis.random)
+
     def remember(self, key: Hashable, compute: Callable[[], _Result], meanwhile: Any = None) -> _Result:
         """Compute once. If the computation comes round to ask for its own result, it gets `meanwhile`."""
         return self.engine.memory.recall(self._remembered, key, compute, meanwhile)

@@ -68,7 +68,9 @@ def _has_head(term: Term, pattern: Term) -> bool:
 
 def _substituted(law: Law, way: int, ctx: Context, term: Term) -> Theorem | None:
     pattern = law.conclusion.args[way]
-    for found in matches(pattern, term, law.free) if pattern.op == term.op else ():
+    if pattern.op != term.op or not ctx.holds(law.theorem):
+        return None  # a fact about one outcome is not in scope beneath P or E
+    for found in matches(pattern, term, law.free):
         for values in completed(ctx, law, found):
             if equation := attempt(ctx.apply, law, values):
                 equation = symmetry(equation) if way else equation
