@@ -3,6 +3,7 @@
 from stepcheck.kernel.algebra import TooLargeError, expand, factor, identity
 from stepcheck.kernel.definedness import definedness
 from stepcheck.kernel.domains import argument_guard, binder_guard, membership
+from stepcheck.kernel.enclosure import enclosure
 from stepcheck.kernel.equality import (
     body_congruence,
     congruence,
@@ -32,6 +33,7 @@ from stepcheck.kernel.logic import (
     specialize,
     unfold_member,
 )
+from stepcheck.kernel.matrices import Combination, Word, combined, expand_matrix, product, word_order
 from stepcheck.kernel.meaning import assertion, meaning
 from stepcheck.kernel.signs import against_zero, by_signs, sign_claim
 from stepcheck.kernel.smt import Solver, by_solver
@@ -42,8 +44,9 @@ __all__ = [
     "argument_guard", "assertion", "assume",
     "binder_guard", "body_congruence", "by_signs", "by_solver", "choose", "congruence",
     "conjoin", "conjuncts", "convert",
-    "definedness", "discharge", "domain_congruence", "everywhere", "expand", "factor", "generalize", "here",
+    "definedness", "discharge", "domain_congruence", "enclosure", "everywhere", "expand", "factor", "generalize", "here",
     "identity", "induction", "induction_goals", "instantiate", "meaning", "membership", "modus_ponens", "postulate",
     "reflexivity", "sign_claim", "some_disjunct", "specialize",
     "symmetry", "transitivity", "truth_value", "unfold_member",
+    "Combination", "Word", "combined", "expand_matrix", "product", "word_order",
 ]  # fmt: skip

@@ -1,5 +1,5 @@
 """Ways to attack a goal that normal forms and the quick prover leave open."""
 
-from stepcheck.search.tactics import cases, citing, congruence, merging, moves, shallow, solving
+from stepcheck.search.tactics import cases, citing, comparing, congruence, growth, merging, moves, shallow, solving
 
-__all__ = ["cases", "citing", "congruence", "merging", "moves", "shallow", "solving"]
+__all__ = ["cases", "citing", "comparing", "congruence", "growth", "merging", "moves", "shallow", "solving"]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from stepcheck.kernel import Theorem, body_congruence, transitivity
 from stepcheck.search.context import Context
-from stepcheck.search.registry import attempt, prover, simplifier
+from stepcheck.search.registry import attempt, early_simplifier, prover, simplifier
 from stepcheck.search.rewriting import back, by_algebra
 from stepcheck.search.theories.nearby import neighbourhood, throughout
 from stepcheck.terms import BINDERS, OVER_OUTCOMES, SCALAR, TRUE, Term, equal, function, node
@@ -14,7 +14,7 @@ from stepcheck.terms import BINDERS, OVER_OUTCOMES, SCALAR, TRUE, Term, equal, f
 Choice = tuple[str, dict[str, Term]]  # the law derivative_NAME, and values for its variables
 
 
-@simplifier("derivative")
+@early_simplifier("derivative")
 def _derivative(ctx: Context, term: Term) -> Theorem | None:
     regrouped = _in_two_parts(ctx, term)
     law = _by_form(ctx, regrouped.right, "")

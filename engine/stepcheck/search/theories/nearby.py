@@ -28,6 +28,7 @@ from stepcheck.terms import (
     mul,
     node,
     nonzero,
+    opened,
     substitute,
 )
 
@@ -144,3 +145,13 @@ def _side_of_a_break(ctx: Context, atom: Term) -> Iterator[Term]:
             there = substitute(value, {bound: point})
             if ctx.prove(nonzero(there)):
                 yield less(ZERO, there)
+
+
+def off_the_breaks(condition: Term) -> list[Term]:
+    """For the written condition that a derivative exists: that its point is no corner of abs, sign, min or max."""
+    if condition.op != "exists" or condition.args[0].op != "derivative":
+        return []
+    bound, body = opened(condition.args[0])
+    corners = [part for part in _varying_parts(body, bound) if part.op in ("abs", "sign", "min", "max")]
+    apart = [node("ne", *(*part.args, ZERO)[:2]) for part in corners]
+    return [substitute(each, {bound: condition.args[0].args[0]}) for each in apart]

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from stepcheck.kernel import Theorem, symmetry, transitivity
+from stepcheck.kernel import Theorem, sign_claim, symmetry, transitivity
 from stepcheck.search.context import Context
-from stepcheck.search.polynomials import coefficient, factors, monomials, tidy
-from stepcheck.search.registry import Move, attempt, mover, simplifier, splitter
-from stepcheck.search.rewriting import by_algebra, in_argument
+from stepcheck.search.polynomials import coefficient, factors, monomials, negated, tidy, top_atoms
+from stepcheck.search.registry import Move, Stuck, attempt, mover, prover, simplifier, splitter
+from stepcheck.search.rewriting import back, bridge, by_algebra, in_argument, is_comparison
 from stepcheck.search.theories.factoring import (
     absolute_of_product,
     distribute,
@@ -126,6 +126,39 @@ def _logarithm(ctx: Context, term: Term) -> Theorem | None:
         lambda a, b: ctx.law("log_pow", x=a, a=b),
     )
     return transitivity(in_argument(term, 0, factored), spread)
+
+
+def in_logarithms(ctx: Context, comparison: Term) -> Theorem:
+    """⊢ comparison = that of the logarithms of two positive sides: its own, or the two signs of its normal form."""
+    step = ctx.simplify(comparison)
+    if not is_comparison(step.right):
+        raise Stuck
+    sides = [comparison.args] if is_comparison(comparison) else []
+    terms = monomials(step.right.args[1])
+    if len(terms) == 2:
+        sides += [(negated(terms[0]), terms[1]), (negated(terms[1]), terms[0])][: 1 if step.right.op == "eq" else 2]
+    elif (below := [each for each in terms if coefficient(each) < 0]) and len(below) < len(terms):
+        sides.append((negated(add(*below)), add(*[each for each in terms if each not in below])))
+    for low, high in sides:
+        if law := attempt(ctx.law, f"log_{step.right.op}", x=low, y=high):
+            return transitivity(bridge(ctx, comparison, law.left), law)
+    raise Stuck
+
+
+@prover("lt", "le", "not")
+def _power_against_number(ctx: Context, goal: Term) -> Theorem | None:
+    """Which side of a number a power lies on, as in 0 < 1 - p^n, is a question about its logarithm."""
+    claim = sign_claim(goal)
+    terms = monomials(claim[0]) if claim else []
+    if len(terms) != 2 or terms[1].op != "number" or coefficient(terms[0]) * terms[1].data > 0:
+        return None
+    if not any(atom.op == "pow" and atom.free for atom in top_atoms(terms[0])):
+        return None
+    if goal.op != "not":
+        step = in_logarithms(ctx, goal)
+        return back(step, ctx.prove(step.right))
+    step = in_argument(goal, 0, in_logarithms(ctx, goal.args[0]))
+    return back(step, ctx.prove(step.right))
 
 
 @simplifier("abs")

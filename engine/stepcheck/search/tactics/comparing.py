@@ -1,0 +1,112 @@
+"""Getting one comparison from another: by a factor of known sign, by logarithms, or by clearing denominators."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from stepcheck.kernel import Theorem, assume, by_signs, convert, factor, symmetry, transitivity
+from stepcheck.search.context import Context
+from stepcheck.search.polynomials import as_power, costly, factors, monomials, top_atoms
+from stepcheck.search.registry import attempt, needed, tactic
+from stepcheck.search.rewriting import back, bridge, by_algebra, chain, in_argument, is_comparison, normalized
+from stepcheck.search.tactics.cases import split
+from stepcheck.search.theories.logic import settled
+from stepcheck.search.theories.powers import in_logarithms
+from stepcheck.terms import EULER, ONE, ZERO, Term, at_most, less, mul, node, over, power
+
+MOST_FACTS = 6
+
+
+def _comparisons_about(ctx: Context, goal: Term) -> Iterator[Theorem]:
+    """The latest facts that compare numbers and share a variable with the goal, bounds on one variable aside."""
+    related = (
+        fact
+        for fact in ctx.facts
+        if is_comparison(fact.statement) and fact.statement.size > 3 and not fact.statement.free.isdisjoint(goal.free)
+    )
+    return islice(related, MOST_FACTS)
+
+
+@tactic(18)
+def by_scaling(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """The goal is a fact multiplied through by something of the right sign."""
+    step = ctx.simplify(goal)
+    if not is_comparison(step.right):
+        return None
+    for fact in _comparisons_about(ctx, goal):
+        normal = normalized(ctx, fact)
+        if is_comparison(normal.statement) and (proof := attempt(_as_multiple, ctx, step.right, normal)):
+            return back(step, proof)
+    return None
+
+
+def _as_multiple(ctx: Context, goal: Term, fact: Theorem) -> Theorem | None:
+    wanted, given = goal.args[1], fact.right
+    if fact.statement.op not in (goal.op, "lt" if goal.op == "le" else goal.op) or given.op != "add":
+        return None
+    ctx.spend(2 + (wanted.size + given.size) // 40)
+    ratio = factor(over(wanted, given), assume).right
+    known = [fact]
+    if goal.op != "eq":
+        known.append(needed(ctx.prove(node(goal.op, ZERO, ratio))))
+    step = in_argument(goal, 1, by_algebra(ctx, wanted, mul(ratio, given)))
+    return back(step, by_signs(step.right, lambda _: known))
+
+
+@tactic(17)
+def by_a_vanishing_factor(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """Over one denominator, a numerator may simplify further: 1 / (1 + sin(x)) meets 1 - sin(x) only there."""
+    step = ctx.simplify(goal)
+    if step.right.op != "eq" or not is_comparison(step.right):
+        return None
+    whole = step.right.args[1]
+    if not any(as_power(each)[1].data < 0 for monomial in monomials(whole) for each in factors(monomial)):
+        return None
+    factored = transitivity(step, in_argument(step.right, 1, factor(whole, ctx.prove)))
+    for base, exponent in map(as_power, factors(factored.right.args[1])):
+        if exponent.data > 0 and base.op == "add" and (zero := ctx.simplify(base)).right is ZERO:
+            return back(factored, by_signs(factored.right, lambda _, zero=zero: [zero]))
+    return None
+
+
+@tactic(32)
+def by_logarithms_of_facts(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """Take logarithms of the goal, of the facts, or of both, and compare again."""
+    step = ctx.simplify(goal)
+    facts = [fact for fact in _comparisons_about(ctx, goal) if costly(fact.statement) <= costly(goal)]
+    statements = [step.right, *[fact.statement for fact in facts]]
+    if not is_comparison(step.right) or not any(a.op in ("log", "pow") for s in statements for a in top_atoms(s)):
+        return None
+    taken = [convert(logs, fact) for fact in facts if (logs := attempt(in_logarithms, ctx, fact.statement))]
+    inner = ctx.knowing(taken)
+    for form in filter(None, (step, attempt(in_logarithms, ctx, goal))):
+        if proof := inner.prove(form.right) or by_scaling(inner, form.right, depth):
+            return back(form, proof)
+    return None
+
+
+@tactic(56)
+def by_exponentials(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """A sum of logarithms, compared with 0, is a product compared with 1."""
+    step = ctx.simplify(goal)
+    if not is_comparison(step.right) or costly(step.right):
+        return None
+    gap = step.right.args[1]
+    logs = [each for each in monomials(gap) if any(atom.op == "log" for atom in top_atoms(each))]
+    if not logs or any(factors(each)[-1].op != "log" or len(top_atoms(each)) > 1 for each in logs):
+        return None
+    law = ctx.law(f"log_{step.right.op}", x=ONE, y=power(EULER, gap))
+    raised = ctx.simplify(law.left)
+    return back(chain(step, bridge(ctx, step.right, law.right), symmetry(law), raised), ctx.search(raised.right, depth))
+
+
+@tactic(54)
+def by_vanishing_base(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """A power has a logarithm only once the case of a zero base is set aside."""
+    if goal.op not in ("lt", "le") or costly(goal):
+        return None
+    for base in [atom.args[0] for atom in top_atoms(goal) if atom.op == "pow"]:
+        if ctx.prove(at_most(ZERO, base)) and not settled(ctx, less(ZERO, base)):
+            return split(ctx, goal, less(ZERO, base), depth + 1)
+    return None
