@@ -73,6 +73,10 @@ def _collection(op: str, read: Callable[[Context, Syntax], Term]) -> Rule:
     return rule
 
 
+def _identical(context: Context, call: Syntax) -> Term:
+    return node("identical", *[_event_or_value(context, each) for each in arguments(call, 2, 2)])
+
+
 def _moments(context: Context, call: Syntax) -> Term:
     value, order = arguments(call, 2, 2)
     return node("moments", number_or_matrix(context, value), context.number(order))
@@ -86,6 +90,7 @@ BUILTINS: dict[str, Rule] = {
     "moments": _moments,
     "independent": _collection("independent", _event_or_value),
     "iid": _collection("iid", _event_or_value),
+    "identical": _identical,
     "partition": _collection("partition", Context.statement),
     "disjoint": _collection("disjoint", Context.statement),
 }

@@ -16,14 +16,14 @@ from stepcheck.search.theories.probability.means import (
     indicator,
     instances_about,
     is_probability,
+    landmarks,
     mean_equation,
     outcome_laws,
     probability,
-    random_atoms,
     sources,
     stated,
 )
-from stepcheck.terms import ONE, ZERO, Term, conjunction, equal, implication, mul, negation, parts
+from stepcheck.terms import ONE, ZERO, Term, conjunction, equal, implication, mul, negation
 
 MOST_PROBABILITIES = 14
 MOST_COMBINED = 3  # events whose every combination is considered
@@ -75,8 +75,7 @@ def _not_null(ctx: Context, goal: Term) -> Theorem | None:
             continue
         if not sources(event) <= high.free and not outcome_laws(ctx):
             continue
-        patterns, terms = [[*parts(each, "and"), *random_atoms(each)] for each in (high.args[0].args[0], event)]
-        for positive in instances_about(ctx, law, patterns, terms):
+        for positive in instances_about(ctx, law, landmarks(high), landmarks(event)):
             smaller = positive.right.args[0].args[0]
             if implied := ctx.prove(implication(smaller, event)):
                 order = ctx.law("probability_monotone", everywhere(implied), A=smaller, C=event)

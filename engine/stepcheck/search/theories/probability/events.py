@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from stepcheck.kernel import Theorem, assume, discharge, reflexivity, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.decide import by_laws
-from stepcheck.search.polynomials import atoms, factors, top_atoms
+from stepcheck.search.polynomials import atoms, constant_term, factors, top_atoms, without_constant
 from stepcheck.search.premises import premises
 from stepcheck.search.registry import attempt, prover, simplifier
 from stepcheck.search.rewriting import by_algebra, in_argument, isolate, rewrite
@@ -19,7 +19,7 @@ from stepcheck.search.theories.probability.means import (
     outcome_laws,
     sources,
 )
-from stepcheck.terms import FALSE, ONE, OVER_OUTCOMES, WHOLE, ZERO, Term, at_most, conjunction, equal, mul
+from stepcheck.terms import FALSE, ONE, OVER_OUTCOMES, WHOLE, ZERO, Term, at_most, conjunction, equal, mul, negation
 
 
 @simplifier("indicator")
@@ -29,6 +29,18 @@ def _whole_threshold(ctx: Context, term: Term) -> Theorem | None:
     if event.op != "lt" or not event.random or event.args[1].kind not in WHOLE:
         return None
     return ctx.obvious(equal(term, indicator(at_most(ONE, event.args[1]))))
+
+
+@simplifier("eq")
+def _value_of_indicator(ctx: Context, term: Term) -> Theorem | None:
+    """That an indicator is 1, or 0, is its event, or the opposite."""
+    if not term.random or term.args[0] is not ZERO:
+        return None
+    events, rest = events_and_rest(without_constant(term.args[1]))
+    if rest or not events or constant_term(term.args[1]) not in (0, -1):
+        return None
+    event = conjunction(*events)
+    return ctx.obvious(equal(term, event if constant_term(term.args[1]) else negation(event)))
 
 
 @prover("not")

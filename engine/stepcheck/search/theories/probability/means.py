@@ -78,6 +78,19 @@ def outcome_laws(ctx: Context) -> list[Law]:
     return ctx.remember("outcome laws", lambda: [law for _, law in local_laws(ctx) if law.conclusion.random], [])
 
 
+def instances_of(ctx: Context, op: str, term: Term) -> Iterator[Theorem]:
+    """The facts with that operator, at the values where they speak of the events and random values in the term."""
+    for _, law in stated(ctx, op):
+        if not sources(law.conclusion).isdisjoint(term.free) or any(each.random for each in law.unknowns):
+            yield from instances_about(ctx, law, landmarks(law.conclusion), landmarks(term))
+
+
+def landmarks(term: Term) -> list[Term]:
+    """The closed random parts by which an instance of a law can be recognised."""
+    relations = [part for part in term.subterms() if part.op in ("eq", "lt", "le") and part.random and not part.loose]
+    return [*relations, *random_atoms(term)]
+
+
 def instances_about(ctx: Context, law: Law, patterns: Iterable[Term], terms: Sequence[Term]) -> Iterator[Theorem]:
     """The law's conclusion, at the values where some of the patterns are among the terms."""
 

@@ -1,0 +1,89 @@
+"""Values with the same distribution stand in for each other."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from stepcheck.kernel import Theorem, assume, convert, discharge, symmetry, transitivity
+from stepcheck.search.context import Context
+from stepcheck.search.registry import Move, attempt, mover, prover
+from stepcheck.search.rewriting import bridge, in_argument, rewrite
+from stepcheck.search.theories.probability.factorising import coincidences
+from stepcheck.search.theories.probability.functions import as_function
+from stepcheck.search.theories.probability.means import beneath, indicator, mean_equation, random_atoms, stated
+from stepcheck.terms import Kind, Term, equal, negation, node
+
+
+def _twins(ctx: Context, body: Term, others: Sequence[Term]) -> Iterator[Theorem]:
+    """⊢ identical(X, Y), where the body is a function of X, and Y is among the others or first in its family."""
+    values = random_atoms(body)
+    if len(values) != 1 or not any(stated(ctx, "identical")):
+        return
+    own = values[0]
+    candidates = random_atoms(*others)
+    for _, law in stated(ctx, "identical"):
+        firsts = [
+            each.args[1].args[0] for each in law.conditions[:1] if each.op == "member" and each.args[1].op == "range"
+        ]
+        candidates += [own.with_args((own.args[0], first)) for first in firsts if len(own.args) == 2]
+        candidates += [each for each in random_atoms(law.conclusion) if each.free.isdisjoint(law.free)]
+    for other in dict.fromkeys(candidates):
+        if other is not own and other.kind is own.kind and (twin := _same_law(ctx, *map(_as_value, (own, other)))):
+            yield twin
+
+
+def _as_value(term: Term) -> Term:
+    return indicator(term) if term.kind is Kind.BOOL else term
+
+
+def _same_law(ctx: Context, first: Term, second: Term) -> Theorem | None:
+    """Members of a family at indices that may coincide have the same distribution either way."""
+    goal = node("identical", first, second)
+    if proof := ctx.prove(goal) or attempt(ctx.law, "identical_symmetric", X=second, Y=first):
+        return proof
+    same = equal(first, second)
+    for a, b in coincidences(goal):
+        if apart := ctx.assuming(negation(equal(a, b))).prove(goal):
+            moved = rewrite(ctx, first, lambda _, part, a=a, b=b: assume(equal(a, b)) if part is a else None)
+            if moved.statement is same:
+                itself = convert(
+                    in_argument(node("identical", second, second), 0, symmetry(moved)),
+                    ctx.law("identical_itself", X=second),
+                )
+                return ctx.obvious(goal, discharge(equal(a, b), itself), discharge(negation(equal(a, b)), apart))
+    return None
+
+
+def _transferred(ctx: Context, name: str, body: Term, twin: Theorem) -> Theorem:
+    return ctx.law(name, twin, X=twin.left, Y=twin.right, f=as_function(ctx, body, twin.left))
+
+
+@mover("mean")
+def _same_mean(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
+    ctx = ctx.fixed
+    for twin in _twins(ctx, atom.args[0], others):
+        if law := attempt(_transferred, ctx, "identical_mean", atom.args[0], twin):
+            yield (
+                ("identical", twin.right),
+                transitivity(mean_equation(bridge(ctx, atom.args[0], law.left.args[0])), law),
+            )
+
+
+def _spoken_of(ctx: Context, op: str) -> list[Term]:
+    return [law.conclusion for _, law in stated(ctx, op) if not law.unknowns]
+
+
+@prover("has_mean")
+def _same_existence(ctx: Context, goal: Term) -> Theorem | None:
+    ctx = ctx.fixed
+    known = (
+        random_atoms(*_spoken_of(ctx, "has_mean"), *_spoken_of(ctx, "distributed"))
+        if any(stated(ctx, "identical"))
+        else []
+    )
+    for twin in _twins(ctx, goal.args[0], known) if known else ():
+        if twin.right in map(_as_value, known) and (
+            law := attempt(_transferred, ctx, "identical_mean exists", goal.args[0], twin)
+        ):
+            return convert(beneath(law.statement, bridge(ctx, law.left, goal.args[0])), law)
+    return None

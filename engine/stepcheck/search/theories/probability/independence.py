@@ -1,0 +1,165 @@
+"""Which values are independent, given what is assumed of pairs, lists and families."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from stepcheck.kernel import Theorem, congruence, convert, reflexivity
+from stepcheck.search.context import Context
+from stepcheck.search.registry import Stuck, attempt, needed, prover
+from stepcheck.search.rewriting import bridge, in_argument, restated
+from stepcheck.search.theories.probability.functions import (
+    argument,
+    as_function,
+    in_terms_of,
+    listed,
+    members,
+    places_read,
+)
+from stepcheck.search.theories.probability.means import instances_of, sources
+from stepcheck.terms import (
+    Kind,
+    Term,
+    bind,
+    element_sort,
+    function,
+    implication,
+    instance,
+    negation,
+    node,
+    number,
+    substitute,
+    variable,
+)
+
+
+@dataclass(frozen=True)
+class Family:
+    """A fact that some values are mutually independent."""
+
+    fact: Theorem
+
+    @property
+    def domain(self) -> Term:
+        return self.fact.statement.args[0]
+
+    @property
+    def given(self) -> Term:
+        return self.fact.statement.args[1].args[1]
+
+    def at(self, index: Term) -> Term:
+        return instance(self.fact.statement, index).args[0]
+
+    def law(self, ctx: Context, name: str, *known: Theorem, **values: Term) -> Theorem:
+        members = function(argument(0), self.at(argument(0)))
+        return ctx.law(name, self.fact, *known, C=self.given, D=self.domain, W=members, **values)
+
+
+def families(ctx: Context, term: Term) -> list[Family]:
+    """Those that are independent, outright or given an event, and that the term draws on."""
+    found = map(Family, instances_of(ctx, "mutual", term))
+    return [each for each in found if each.given.kind is Kind.BOOL and not each.given.loose]
+
+
+def pairs(ctx: Context, term: Term) -> list[Theorem]:
+    """The facts that two values are independent, outright or given an event, that may bear on the term."""
+    return ctx.remember(
+        ("pairs", term),
+        lambda: [fact for fact in instances_of(ctx, "independent", term) if fact.left.kind is Kind.BOOL],
+        [],
+    )
+
+
+def separated(ctx: Context, given: Term, first: Term, second: Term) -> Theorem | None:
+    """⊢ independent(first, second | given), where `given` is written as in the hypothesis that it comes from."""
+    both = node("independent", given, first, second)
+
+    def find() -> Theorem | None:
+        ways = [partial(_by_pair, ctx, fact) for fact in pairs(ctx, both) if fact.left is given]
+        ways += [partial(_by_family, ctx, family) for family in families(ctx, both) if family.given is given]
+        for way in ways:
+            if proof := attempt(way, first, second):
+                return proof
+            if way.func is _by_pair and (proof := attempt(way, second, first)):
+                return ctx.law("independent_symmetric", proof, C=given, X=second, Y=first)
+        return None
+
+    return ctx.known(both) or ctx.remember(("separated", both), find)
+
+
+def _as_stated(ctx: Context, theorem: Theorem, first: Term, second: Term) -> Theorem:
+    given, *values = theorem.statement.args
+    same = [bridge(ctx, value, wanted) for value, wanted in zip(values, (first, second), strict=True)]
+    return convert(congruence(theorem.statement, [reflexivity(given), *same]), theorem)
+
+
+def _by_pair(ctx: Context, fact: Theorem, first: Term, second: Term) -> Theorem:
+    given, left, right = fact.statement.args
+    g = as_function(ctx, second, right)
+    if f := attempt(as_function, ctx, first, left):
+        law = ctx.law("independent_functions", fact, C=given, X=left, Y=right, f=f, g=g)
+        return _as_stated(ctx, law, first, second)
+    shared = [each for each in members(right) if not sources(each).isdisjoint(first.free)]
+    if not 0 < len(shared) < len(members(right)) or sources(left).isdisjoint(first.free):
+        raise Stuck
+    middle = listed(shared)
+    h, f = as_function(ctx, first, left, middle), function(argument(0), _picked(right, shared))
+    apart = _as_stated(ctx, needed(separated(ctx, given, middle, second)), instance(f, right), instance(g, right))
+    law = ctx.law("independent_regrouped", fact, apart, C=given, X=left, Y=right, f=f, g=g, h=h)
+    return _as_stated(ctx, law, first, second)
+
+
+def _picked(whole: Term, chosen: Sequence[Term]) -> Term:
+    """The list of some of a list's entries, as read off `argument(0)`."""
+    entries = [node("item", argument(1), number(members(whole).index(each) + 1)) for each in chosen]
+    return substitute(listed(entries), {argument(1): argument(0)})
+
+
+def _by_family(ctx: Context, family: Family, first: Term, second: Term) -> Theorem:
+    index = variable("", element_sort(family.fact.statement), -2)
+    whole = family_tuple(family)
+    mine, theirs = (places_read(needed(in_terms_of(ctx, ctx.normal(each), whole)), index) for each in (first, second))
+    needed(ctx.prove(implication(theirs, negation(mine))))
+    if mine.op == theirs.op == "eq" and (
+        two := attempt(family.law, ctx, "independent_members", j=mine.args[1], k=theirs.args[1])
+    ):
+        return _by_pair(ctx, two, first, second)
+    return _by_pair(ctx, family.law(ctx, "independent_blocks", p=function(index, mine)), first, second)
+
+
+def family_tuple(family: Family) -> Term:
+    return bind("tuple", family.domain, argument(0), family.at(argument(0)))
+
+
+def givens(ctx: Context, term: Term) -> list[Term]:
+    """The events on which something in the term may be independent of something else."""
+    return list(
+        dict.fromkeys([*[fact.left for fact in pairs(ctx, term)], *[each.given for each in families(ctx, term)]])
+    )
+
+
+@prover("independent")
+def _independent(ctx: Context, goal: Term) -> Theorem | None:
+    ctx = ctx.fixed
+    for given in givens(ctx, goal):
+        if ctx.normal(given) is ctx.normal(goal.args[0]) and (proof := separated(ctx, given, *goal.args[1:])):
+            return convert(in_argument(proof.statement, 0, bridge(ctx, given, goal.args[0])), proof)
+    return None
+
+
+def termwise(ctx: Context, family: Family, binder: Term, body: Term) -> Term:
+    """The function of an index and the family's member there that gives `body`, which stands beneath the binder."""
+    inner, bound, _ = ctx.enter(binder)
+    return function(bound, as_function(inner, body, family.at(bound)))
+
+
+@prover("mutual")
+def _mutual(ctx: Context, goal: Term) -> Theorem | None:
+    ctx = ctx.fixed
+    value, given = ctx.enter(goal)[2].args
+    for family in families(ctx, goal):
+        if family.given is given and (h := attempt(termwise, ctx, family, goal, value)):
+            return restated(ctx, family.law(ctx, "mutual_functions", S=goal.args[0], h=h), goal)
+    return None
