@@ -5,15 +5,25 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import islice
 
-from stepcheck.kernel import Theorem, assume, by_signs, convert, factor, symmetry, transitivity
+from stepcheck.kernel import Theorem, assume, by_signs, convert, discharge, factor, symmetry, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import as_power, costly, factors, monomials, top_atoms
 from stepcheck.search.registry import attempt, needed, tactic
-from stepcheck.search.rewriting import back, bridge, by_algebra, chain, in_argument, is_comparison, normalized
+from stepcheck.search.rewriting import (
+    back,
+    bridge,
+    by_algebra,
+    chain,
+    in_argument,
+    is_comparison,
+    normalized,
+    then_simplify,
+)
 from stepcheck.search.tactics.cases import split
+from stepcheck.search.theories.factoring import oriented
 from stepcheck.search.theories.logic import settled
 from stepcheck.search.theories.powers import in_logarithms
-from stepcheck.terms import EULER, ONE, ZERO, Term, at_most, less, mul, node, over, power
+from stepcheck.terms import EULER, ONE, ZERO, Term, at_most, equal, less, mul, node, over, power
 
 MOST_FACTS = 6
 
@@ -39,6 +49,33 @@ def by_scaling(ctx: Context, goal: Term, depth: int) -> Theorem | None:
         if is_comparison(normal.statement) and (proof := attempt(_as_multiple, ctx, step.right, normal)):
             return back(step, proof)
     return None
+
+
+@tactic(9)
+def by_scaling_both_ways(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """Two comparisons say the same if one is a multiple of the other, as they stand or after taking logarithms."""
+    if goal.op != "eq" or not all(map(is_comparison, goal.args)):
+        return None
+
+    def forms(side: Term) -> Iterator[Theorem]:
+        yield ctx.simplify(side)
+        if _has_logarithm_or_exponent(goal) and (logs := attempt(in_logarithms, ctx, side)):
+            yield then_simplify(ctx, logs)
+
+    def follows(first: Term, second: Term) -> Theorem:
+        return discharge(first, needed(_as_multiple(ctx, second, assume(first))))
+
+    for left in forms(goal.args[0]):
+        for right in forms(goal.args[1]):
+            a, b = left.right, right.right
+            if is_comparison(a) and is_comparison(b) and (way := attempt(follows, a, b)):
+                same = ctx.obvious(equal(a, b), way, follows(b, a))
+                return chain(left, same, symmetry(right))
+    return None
+
+
+def _has_logarithm_or_exponent(statement: Term) -> bool:
+    return any(atom.op in ("log", "pow") for atom in top_atoms(statement))
 
 
 def _as_multiple(ctx: Context, goal: Term, fact: Theorem) -> Theorem | None:
@@ -70,13 +107,32 @@ def by_a_vanishing_factor(ctx: Context, goal: Term, depth: int) -> Theorem | Non
     return None
 
 
-@tactic(32)
+@tactic(33)
+def by_one_factor(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """Set aside the factors whose signs are known, if that leaves one."""
+    step = ctx.simplify(goal)
+    if step.right.op not in ("lt", "le") or costly(step.right):
+        return None
+    factored = oriented(ctx, step.right.args[1])
+    if sum(bool(each.free) for each in factors(factored.right)) < 2:
+        return None
+    signs = {each: ctx.prove(node(step.right.op, ZERO, each)) for each in factors(factored.right)}
+    rest = [each for each, sign in signs.items() if not sign]
+    if sum(bool(each.free) for each in rest) != 1:
+        return None
+    known = [*filter(None, signs.values()), needed(ctx.search(node(step.right.op, ZERO, mul(*rest)), depth + 1))]
+    regrouped = by_algebra(ctx, factored.left, mul(*[each.right for each in known]))
+    step = transitivity(step, in_argument(step.right, 1, regrouped))
+    return back(step, by_signs(step.right, lambda _: known))
+
+
+@tactic(25)
 def by_logarithms_of_facts(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     """Take logarithms of the goal, of the facts, or of both, and compare again."""
     step = ctx.simplify(goal)
     facts = [fact for fact in _comparisons_about(ctx, goal) if costly(fact.statement) <= costly(goal)]
     statements = [step.right, *[fact.statement for fact in facts]]
-    if not is_comparison(step.right) or not any(a.op in ("log", "pow") for s in statements for a in top_atoms(s)):
+    if not is_comparison(step.right) or not any(map(_has_logarithm_or_exponent, statements)):
         return None
     taken = [convert(logs, fact) for fact in facts if (logs := attempt(in_logarithms, ctx, fact.statement))]
     inner = ctx.knowing(taken)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from fractions import Fraction
+
 from stepcheck.kernel import Theorem, discharge
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import costly, top_atoms
@@ -20,6 +22,7 @@ from stepcheck.terms import (
     mul,
     negation,
     node,
+    number,
     sort_of,
     substitute,
 )
@@ -37,7 +40,7 @@ def by_slope(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     curved = [atom for atom in top_atoms(step.right) if atom.op in _TRANSCENDENTAL]
     numbers = [each for each in sorted(gap.free) if sort_of(each) == Sort(Kind.REAL)]
     for varying in (each for each in numbers if any(each in atom.free for atom in curved)):
-        for start in (ZERO, ONE, *[each for each in numbers if each is not varying]):
+        for start in (ZERO, ONE, number(Fraction(1, 2)), *[each for each in numbers if each is not varying]):
             if tight := ctx.prove(equal(substitute(gap, {varying: start}), ZERO)):
                 grown = _from(ctx, function(varying, gap), start, varying, step.right.op, depth)
                 return back(step, restated(ctx, ctx.obvious(node(step.right.op, ZERO, gap), tight, *grown), step.right))

@@ -16,6 +16,7 @@ from stepcheck.terms import ZERO, Term, minus, mul, node, number, over
 PI = node("pi")
 LARGEST_MULTIPLE = 12  # of an angle that is multiplied out
 _HALF, _QUARTER = Fraction(1, 2), Fraction(1, 4)
+_RIGHT = mul(number(_HALF), PI)
 _FAMILIAR = [mul(number(Fraction(twelfths, 12)), PI) for twelfths in (0, 2, 3, 4, 6)]
 
 
@@ -81,7 +82,7 @@ def _inverse(ctx: Context, term: Term) -> Theorem | None:
     """Try the angles that stand inside, or for a constant those that everybody knows."""
     value = term.args[0]
     inside = [atom.args[0] for atom in top_atoms(value) if atom.op in ("sin", "cos")]
-    candidates = [each for angle in inside for each in (angle, minus(_FAMILIAR[-1], angle))]
+    candidates = [each for angle in inside for each in (angle, minus(_RIGHT, angle), minus(angle, _RIGHT))]
     for angle in dict.fromkeys(candidates if value.free or inside else _FAMILIAR):
         if law := attempt(ctx.law, f"{term.op}_inverse", x=value, y=angle):
             return law

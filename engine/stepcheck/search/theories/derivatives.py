@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from stepcheck.kernel import Theorem, body_congruence, transitivity
 from stepcheck.search.context import Context
+from stepcheck.search.polynomials import atoms
 from stepcheck.search.registry import attempt, early_simplifier, prover, simplifier
 from stepcheck.search.rewriting import back, by_algebra
 from stepcheck.search.theories.nearby import neighbourhood, throughout
@@ -94,7 +95,8 @@ def _locally(ctx: Context, binder: Term, suffix: str) -> Theorem | None:
     if body.kind not in SCALAR or (region := neighbourhood(ctx, binder)) is TRUE:
         return None
     simpler = inner.assuming(region).normal(body)
-    if simpler is inner.normal(body):
+    only_shifted = body.args == (bound,) and any(atom.op == body.op for atom in atoms(simpler))  # as digamma is
+    if only_shifted or simpler is inner.normal(body):
         return None
     agree = throughout(ctx, binder, region, Context.simplify)
     values = {"p": function(bound, region), "f": function(bound, body), "g": function(bound, simpler)}

@@ -33,6 +33,7 @@ from stepcheck.terms import (
 )
 
 _AT_A_POINT = ("derivative", "differentiable", "eventually")
+_STRICT = {"le": "lt", "ge": "gt"}
 _OVER_A_SET = ("sum", "prod", "all")
 
 
@@ -148,7 +149,10 @@ def _side_of_a_break(ctx: Context, atom: Term) -> Iterator[Term]:
 
 
 def off_the_breaks(condition: Term) -> list[Term]:
-    """For the written condition that a derivative exists: that its point is no corner of abs, sign, min or max."""
+    """For a written condition of a derivative: that its point is at no edge of a domain, and at no corner."""
+    if condition.op == "eventually" and condition.args[1].op in _STRICT and (point := point_of(condition)):
+        bound, body = opened(condition)
+        return [substitute(node(_STRICT[body.op], *body.args), {bound: point})]
     if condition.op != "exists" or condition.args[0].op != "derivative":
         return []
     bound, body = opened(condition.args[0])
