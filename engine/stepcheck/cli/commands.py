@@ -4,44 +4,33 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
-if TYPE_CHECKING:
-    from stepcheck.check.results import FileResult
+from stepcheck.cli import presenting
+from stepcheck.cli.shared import (
+    DEFAULT_TIME_LIMIT,
+    Budget,
+    Jobs,
+    NoCache,
+    Paths,
+    TimeLimit,
+    checked,
+    colour,
+    refuse,
+    status,
+    stop_at_errors,
+)
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-
-DEFAULT_TIME_LIMIT = 30.0
 
 
 class Format(StrEnum):
     TEXT = "text"
     JSON = "json"
-
-
-def _positive(seconds: float) -> float:
-    if not 0 < seconds <= 1e6:
-        raise typer.BadParameter("it must be above 0 and at most 1000000")
-    return seconds
-
-
-Paths = Annotated[
-    list[Path],
-    typer.Argument(metavar="PATH...", help="Scripts, and folders to search for .deriv files.", readable=False),
-]
-Jobs = Annotated[
-    int | None, typer.Option("--jobs", "-j", min=1, metavar="N", help="Worker processes. [default: the usable cores]")
-]
-Budget = Annotated[int | None, typer.Option(min=1, metavar="N", help="Units of work for each step.")]
-TimeLimit = Annotated[
-    float, typer.Option(metavar="SECONDS", callback=_positive, help="Stop a step that takes longer: it is unknown.")
-]
-NoCache = Annotated[bool, typer.Option("--no-cache", help="Ignore stored results. None are stored yet: no effect.")]
 
 
 def _print_version(wanted: bool) -> None:
@@ -78,10 +67,10 @@ def check(
     from stepcheck.render.data import results_json
     from stepcheck.render.terminal import results_text
 
-    files = _checked(paths, jobs, budget, time_limit)
+    files = checked(paths, jobs, budget, time_limit)
     as_json = output_format is Format.JSON
-    print(results_json(files) if as_json else results_text(files, verbose=verbose, colour=_colour()))
-    raise typer.Exit(_status(files))
+    print(results_json(files) if as_json else results_text(files, verbose=verbose, colour=colour()))
+    raise typer.Exit(status(files))
 
 
 @app.command()
@@ -95,20 +84,20 @@ def explain(
 
     found = re.fullmatch(r"(.+?):([0-9]{1,9})(:[0-9]+)?", place)  # a column, as diagnostics print one, is ignored
     if not found or os.path.isdir(found[1]):  # noqa: PTH112
-        _refuse(f"expected a script and a line, as in proof.deriv:12, not `{place}`")
+        refuse(f"expected a script and a line, as in proof.deriv:12, not `{place}`")
     line = int(found[2])
-    (file,) = _checked([Path(found[1])], 1, budget, time_limit)
-    _stop_at_errors([file])
+    (file,) = checked([Path(found[1])], 1, budget, time_limit)
+    stop_at_errors([file])
     results = [each for each in file.steps if each.step.sign.line == line] or [
         each for each in file.steps if each.step.span.line <= line <= each.step.span.end_line
     ]
     if not results:
         nearest = min((each.step.sign.line for each in file.steps), key=lambda at: abs(at - line), default=None)
-        _refuse(f"{found[1]} has no step on line {line}" + (f"; the nearest is on line {nearest}" if nearest else ""))
+        refuse(f"{found[1]} has no step on line {line}" + (f"; the nearest is on line {nearest}" if nearest else ""))
 
     from stepcheck.check.foundations import axioms_under
 
-    print(explanation(file.script, results, axioms_under, colour=_colour()))
+    print(explanation(file.script, results, axioms_under, colour=colour()))
     raise typer.Exit(0 if all(each.ok for each in results) else 1)
 
 
@@ -124,67 +113,8 @@ def library(
 
     facts = [fact for fact in library_facts() if not axioms or fact.source == "library axiom"]
     facts = [fact for fact in facts if mentions(fact, words or [])]
-    print(library_text(facts, colour=_colour()))
+    print(library_text(facts, colour=colour()))
     raise typer.Exit(0 if facts else 1)
 
 
-@app.command()
-def report(
-    paths: Paths,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="The .tex or .pdf file to write.")],
-    jobs: Jobs = None,
-    budget: Budget = None,
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
-    no_cache: NoCache = False,
-) -> None:
-    """Check scripts and typeset them as an appendix.
-
-    A step that does not pass is marked on the page, and the exit status is then 1.
-    """
-    from stepcheck.render.page import printable
-    from stepcheck.render.report import ReportError, check_destination, write_report
-    from stepcheck.render.terminal import results_text
-
-    try:
-        check_destination(output, paths)
-        files = _checked(paths, jobs, budget, time_limit)
-        _stop_at_errors(files)
-        write_report(files, output)
-    except ReportError as error:
-        _refuse(str(error))
-    print(results_text(files, colour=_colour()), f"wrote {printable(str(output))}", sep="\n")
-    raise typer.Exit(_status(files))
-
-
-def _stop_at_errors(files: list[FileResult]) -> None:
-    from stepcheck.render.terminal import results_text
-
-    if any(file.problems for file in files):
-        print(results_text(files, colour=_colour()))
-        raise typer.Exit(2)
-
-
-def _checked(paths: list[Path], jobs: int | None, budget: int | None, time_limit: float) -> list[FileResult]:
-    from stepcheck.check.files import find_scripts
-    from stepcheck.check.workers import RECURSION_LIMIT, Settings, check_files
-    from stepcheck.render.progress import progress_bar
-
-    sys.setrecursionlimit(RECURSION_LIMIT)
-    sources = find_scripts(paths)
-    with progress_bar(len(sources)) as progress:
-        return check_files(sources, Settings(time_limit, jobs, budget), progress)
-
-
-def _status(files: list[FileResult]) -> int:
-    return 2 if any(file.problems for file in files) else 0 if all(file.ok for file in files) else 1
-
-
-def _colour() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-
-
-def _refuse(message: str) -> NoReturn:
-    from stepcheck.render.page import printable
-
-    print("error:", printable(message), file=sys.stderr)
-    raise typer.Exit(2)
+app.command()(presenting.report)
