@@ -35,11 +35,13 @@ from stepcheck.terms import (
     over,
     power,
     shape,
+    variable,
 )
+from stepcheck.terms.shapes import unit
 
 _EXISTENCE = {
     "series": "summable", "integral": "integrable", "limit": "converges", "derivative": "differentiable",
-    "slopes": "has_slopes", "KL": "has_KL",
+    "KL": "has_KL",
 }  # fmt: skip
 
 
@@ -65,9 +67,14 @@ def meaning(term: Term) -> Term:
             return meaning(unpartial(term))
         case "defined":
             return conjunction(*map(meaning, definedness(term.args[0])))
+        case "gradient" | "around":
+            return meaning(_by_entries(term, op))
+        case "exists" if term.args[0].op == "gradient":
+            return meaning(_by_entries(term.args[0], op))
+        case "pow" if term.args[0].op == "norm" and term.args[1] is number(2):
+            return meaning(term.args[0]).args[0]
         case "exists":
             core = meaning(term.args[0])
-            core = core.args[0] if core.op == "shaped" else core
             return make(_EXISTENCE[core.op], core.args, core.data)
         case "eq" if Kind.INFINITE in (term.args[0].kind, term.args[1].kind):
             return _infinite_limit(*sorted(map(meaning, term.args), key=lambda side: side.kind is Kind.INFINITE))
@@ -83,12 +90,27 @@ def meaning(term: Term) -> Term:
 def _binder(term: Term) -> Term:
     bound, body = opened(term)
     domain, body = meaning(term.args[0]), meaning(body)
-    if term.op == "gradient":
-        return node("shaped", bind("slopes", domain, bound, body), *map(meaning, shape(term) or ()))
     while term.op == "series" and domain.op == "filter":
         nothing = node("zeros", ONE, ONE) if body.kind is Kind.MATRIX else ZERO
         domain, body = domain.args[0], node("if", instance(domain, bound), body, nothing)
     return bind(term.op, domain, bound, body)
+
+
+def _by_entries(binder: Term, op: str) -> Term:
+    """A gradient is made of partial derivatives, so it, its existence and what holds around it go entry by entry."""
+    point, serial = binder.args[0], max([0, *[free.data.serial for free in binder.free]]) + 1
+    rows, columns = shape(point) or (ZERO, ZERO)
+    t, i, j = (variable("", kind, serial + place) for place, kind in enumerate((Kind.REAL, Kind.NAT, Kind.NAT)))
+    direction = unit(point, i, ONE if columns is ONE else j)
+    moved = instance(binder, add(point, mul(t, direction)))
+    if op == "around":
+        body = bind("eventually", make("approach", (ZERO,), ""), t, moved)
+    else:
+        slope = bind("derivative", ZERO, t, moved)
+        body = node("exists", slope) if op == "exists" else mul(slope, direction)
+    for index, size in [(i, rows)] if columns is ONE else [(j, columns), (i, rows)]:
+        body = bind("sum" if op == "gradient" else "all", node("range", ONE, size), index, body)
+    return body
 
 
 def _infinite_limit(limit: Term, infinity: Term) -> Term:
