@@ -8,7 +8,7 @@ from itertools import islice
 from stepcheck.kernel import Theorem, assume, by_signs, convert, discharge, factor, symmetry, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import as_power, costly, factors, monomials, top_atoms
-from stepcheck.search.registry import attempt, needed, tactic
+from stepcheck.search.registry import Rule, attempt, needed, tactic
 from stepcheck.search.rewriting import (
     back,
     bridge,
@@ -20,6 +20,7 @@ from stepcheck.search.rewriting import (
     then_simplify,
 )
 from stepcheck.search.tactics.cases import split
+from stepcheck.search.tactics.solving import by_arithmetic
 from stepcheck.search.theories.factoring import oriented
 from stepcheck.search.theories.logic import settled
 from stepcheck.search.theories.powers import in_logarithms
@@ -101,10 +102,9 @@ def by_a_vanishing_factor(ctx: Context, goal: Term, depth: int) -> Theorem | Non
     if not any(as_power(each)[1].data < 0 for monomial in monomials(whole) for each in factors(monomial)):
         return None
     factored = transitivity(step, in_argument(step.right, 1, factor(whole, ctx.prove)))
-    for base, exponent in map(as_power, factors(factored.right.args[1])):
-        if exponent.data > 0 and base.op == "add" and (zero := ctx.simplify(base)).right is ZERO:
-            return back(factored, by_signs(factored.right, lambda _, zero=zero: [zero]))
-    return None
+    powers = map(as_power, factors(factored.right.args[1]))
+    above = [ctx.simplify(base) for base, exponent in powers if exponent.data > 0 and base.op == "add"]
+    return back(factored, by_signs(factored.right, lambda _: above))
 
 
 @tactic(33)
@@ -128,6 +128,15 @@ def by_one_factor(ctx: Context, goal: Term, depth: int) -> Theorem | None:
 
 @tactic(25)
 def by_logarithms_of_facts(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    return _in_logarithms_throughout(ctx, goal, lambda inner, form: inner.prove(form) or by_scaling(inner, form, depth))
+
+
+@tactic(52)
+def by_arithmetic_on_logarithms(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    return _in_logarithms_throughout(ctx, goal, lambda inner, form: by_arithmetic(inner, form, depth))
+
+
+def _in_logarithms_throughout(ctx: Context, goal: Term, finish: Rule) -> Theorem | None:
     """Take logarithms of the goal, of the facts, or of both, and compare again."""
     step = ctx.simplify(goal)
     facts = [fact for fact in _comparisons_about(ctx, goal) if costly(fact.statement) <= costly(goal)]
@@ -137,7 +146,7 @@ def by_logarithms_of_facts(ctx: Context, goal: Term, depth: int) -> Theorem | No
     taken = [convert(logs, fact) for fact in facts if (logs := attempt(in_logarithms, ctx, fact.statement))]
     inner = ctx.knowing(taken)
     for form in filter(None, (step, attempt(in_logarithms, ctx, goal))):
-        if proof := inner.prove(form.right) or by_scaling(inner, form.right, depth):
+        if proof := finish(inner, form.right):
             return back(form, proof)
     return None
 

@@ -6,11 +6,24 @@ from collections.abc import Iterator
 
 from stepcheck.kernel import Theorem, body_congruence, transitivity
 from stepcheck.search.context import Context
+from stepcheck.search.instances import local_instances
 from stepcheck.search.polynomials import atoms
 from stepcheck.search.registry import attempt, early_simplifier, prover, simplifier
 from stepcheck.search.rewriting import back, by_algebra
 from stepcheck.search.theories.nearby import neighbourhood, throughout
-from stepcheck.terms import BINDERS, OVER_OUTCOMES, SCALAR, TRUE, Term, equal, function, node
+from stepcheck.terms import (
+    BINDERS,
+    OVER_OUTCOMES,
+    SCALAR,
+    TRUE,
+    Term,
+    conjunction,
+    equal,
+    function,
+    less,
+    node,
+    substitute,
+)
 
 Choice = tuple[str, dict[str, Term]]  # the law derivative_NAME, and values for its variables
 
@@ -90,17 +103,36 @@ def _is_pointwise(term: Term, place: int) -> bool:
 
 
 def _locally(ctx: Context, binder: Term, suffix: str) -> Theorem | None:
-    """By a simpler formula that the function has near the point, as abs(x) has where x > 0."""
+    """By another formula that the function has near the point."""
+    _, bound, body = ctx.enter(binder)
+    for region, formula in _local_formulas(ctx, binder) if body.kind in SCALAR else ():
+        values = {"p": function(bound, region), "f": function(bound, body), "g": function(bound, formula.right)}
+        agree = throughout(ctx, binder, region, formula)
+        if law := attempt(ctx.law, f"derivative_local{suffix}", agree, x=binder.args[0], **values):
+            return law
+    return None
+
+
+def _local_formulas(ctx: Context, binder: Term) -> Iterator[tuple[Term, Theorem]]:
+    """Regions with an equation for the body: abs(x) simplifies where x > 0, and a hypothesis may spell out f(x)."""
     inner, bound, body = ctx.enter(binder)
-    if body.kind not in SCALAR or (region := neighbourhood(ctx, binder)) is TRUE:
-        return None
-    simpler = inner.assuming(region).normal(body)
-    only_shifted = body.args == (bound,) and any(atom.op == body.op for atom in atoms(simpler))  # as digamma is
-    if only_shifted or simpler is inner.normal(body):
-        return None
-    agree = throughout(ctx, binder, region, Context.simplify)
-    values = {"p": function(bound, region), "f": function(bound, body), "g": function(bound, simpler)}
-    return ctx.law(f"derivative_local{suffix}", agree, x=binder.args[0], **values)
+    if (region := neighbourhood(ctx, binder)) is not TRUE:
+        simpler = inner.assuming(region).simplify(body)
+        only_shifted = body.args == (bound,) and any(atom.op == body.op for atom in atoms(simpler.right))  # digamma
+        if not only_shifted and simpler.right is not inner.normal(body):
+            yield region, simpler
+    for law, values in local_instances(inner, body) if body.op == "apply" and body.args[1:] == (bound,) else ():
+        stated = substitute(law.conclusion, values)
+        if stated.op == "eq" and stated.args[0] is body and body.args[0] not in stated.args[1].free:
+            region = conjunction(*[_interior(substitute(each, values), bound) for each in law.conditions])
+            if formula := attempt(inner.assuming(region).apply, law, values):
+                yield region, formula
+
+
+def _interior(condition: Term, bound: Term) -> Term:
+    if bound not in condition.free:
+        return TRUE
+    return less(*condition.args) if condition.op == "le" else condition
 
 
 @simplifier("if")

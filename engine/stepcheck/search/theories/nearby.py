@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import reduce
 
 from stepcheck.kernel import Theorem, discharge, generalize, sign_claim
@@ -100,10 +100,9 @@ def _critical(term: Term) -> list[Term]:
     return [difference(term)] if is_comparison(term) else []
 
 
-def throughout(ctx: Context, binder: Term, region: Term, find: Callable[[Context, Term], Theorem | None]) -> Theorem:
-    """⊢ all(region => p for y in real), where `find(context, body)` proves p within the region."""
-    inner, bound, body = ctx.enter(binder)
-    proof = needed(find(inner.assuming(region), body))
+def throughout(ctx: Context, binder: Term, region: Term, proof: Theorem) -> Theorem:
+    """⊢ all(region => p for y in real), from a proof of p beneath the binder that assumes the region."""
+    inner, bound, _ = ctx.enter(binder)
     if region is TRUE:
         return generalize(bound, REALS, inner.obvious(node("implies", region, proof.statement), proof))
     return generalize(bound, REALS, discharge(region, proof))
@@ -130,9 +129,9 @@ def _nearby(ctx: Context, goal: Term) -> Theorem | None:
     point = needed(point_of(goal))
     if proof := attempt(_stays, ctx, goal):
         return proof
-    _, bound, body = ctx.enter(goal)
+    inner, bound, body = ctx.enter(goal)
     region = _in_pairs(body.args) if body.op == "and" else neighbourhood(ctx, goal)
-    follows = throughout(ctx, goal, region, Context.prove)
+    follows = throughout(ctx, goal, region, needed(inner.assuming(region).prove(body)))
     return ctx.law("nearby_implies", follows, x=point, p=function(bound, body), q=function(bound, region))
 
 
