@@ -1,0 +1,19 @@
+"""Matrices of symbolic size. In normal form a matrix is a combination of words, and a number holds traces of words."""
+
+from stepcheck.search.theories.matrices import (
+    definite,
+    derivatives,
+    determinants,
+    entries,
+    forms,
+    hypotheses,
+    inverses,
+    linear,
+    means,
+    normal,
+)
+
+__all__ = [
+    "definite", "derivatives", "determinants", "entries", "forms", "hypotheses", "inverses",
+    "linear", "means", "normal",
+]  # fmt: skip

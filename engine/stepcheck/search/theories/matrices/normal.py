@@ -1,0 +1,49 @@
+"""The normal form of sums, products, powers and traces."""
+
+from __future__ import annotations
+
+from stepcheck.kernel import Theorem, transitivity
+from stepcheck.search.context import Context
+from stepcheck.search.polynomials import constant_term, tidy
+from stepcheck.search.registry import simplifier
+from stepcheck.search.rewriting import by_algebra, in_argument
+from stepcheck.search.theories.matrices.facts import matrix_law
+from stepcheck.search.theories.matrices.ring import multiplied_out
+from stepcheck.search.theories.matrices.rules import one_step, own_rules
+from stepcheck.search.theories.matrices.words import bare, word_of
+from stepcheck.terms import ONE, ZERO, Term, minus, shape
+
+LARGEST_UNROLLED = 30
+
+
+@simplifier("matadd", "matmul", "scale", "transpose", "trace")
+def _by_ring_laws(ctx: Context, term: Term) -> Theorem:
+    return multiplied_out(ctx, term)
+
+
+@simplifier("shaped")
+def _already_that_shape(ctx: Context, term: Term) -> Theorem | None:
+    return multiplied_out(ctx, term) if shape(term.args[0]) else None
+
+
+@simplifier("matmul", "trace")
+def _cancelled(ctx: Context, term: Term) -> Theorem | None:
+    word = word_of(term.args[0] if term.op == "trace" else term)
+    steps = (one_step(ctx, term, own_rules(ctx, bare(letter))) for letter in word if len(word) > 1)
+    return next(filter(None, steps), None)
+
+
+@simplifier("trace")
+def _trace_of_identity(ctx: Context, term: Term) -> Theorem | None:
+    return ctx.law("trace_identity", n=term.args[0].args[0]) if term.args[0].op == "eye" else None
+
+
+@simplifier("matpow")
+def _power(ctx: Context, term: Term) -> Theorem | None:
+    base, exponent, _ = term.args
+    if exponent is ZERO:
+        return matrix_law(ctx, "power_zero", A=base)
+    if not 1 <= constant_term(exponent) <= LARGEST_UNROLLED:
+        return None
+    law = matrix_law(ctx, "power_next", A=base, k=tidy(minus(exponent, ONE)))
+    return transitivity(in_argument(term, 1, by_algebra(ctx, exponent, law.left.args[1])), law)

@@ -1,0 +1,145 @@
+"""Equations between matrices, as rules that replace one word by lighter ones."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+from stepcheck.kernel import (
+    Theorem,
+    Word,
+    congruence,
+    product,
+    reflexivity,
+    symmetry,
+    transitivity,
+    word_order,
+)
+from stepcheck.search.context import Context
+from stepcheck.search.registry import attempt, needed
+from stepcheck.search.rewriting import chain, in_argument, rewrite, then_simplify
+from stepcheck.search.theories.matrices.facts import matrix_law
+from stepcheck.search.theories.matrices.ring import by_ring, multiplied_out
+from stepcheck.search.theories.matrices.words import (
+    bare,
+    has_matrices,
+    less_matrix,
+    multiples,
+    rotations,
+    scaled,
+    times,
+    transposed,
+    word_of,
+)
+from stepcheck.terms import MINUS_ONE, ONE, Kind, Term, node, nonzero, over, shape
+
+Rules = Mapping[Word, Theorem]  # each word, with ⊢ word = what replaces it
+
+
+def weight(word: Word) -> int:
+    """A matrix outweighs u * v', which would fall apart into numbers between other vectors."""
+
+    def of(letter: Term) -> int:
+        if letter.op == "eye":
+            return 0
+        return 1 if ONE in (shape(letter) or ()) else 4 if bare(letter).op == "inv" else 3
+
+    return sum(map(of, word))
+
+
+def heaviest(matrix: Term) -> tuple[Term, Word]:
+    """The greatest term of a combination, in an order that multiplication keeps."""
+    return needed(max(multiples(matrix), key=lambda each: (weight(each[1]), word_order(each[1])), default=None))
+
+
+def as_difference(ctx: Context, equation: Theorem) -> Theorem:
+    """⊢ 0 = L - R multiplied out, from ⊢ L = R."""
+    step = in_argument(less_matrix(equation.right, equation.right), 0, symmetry(equation))
+    return chain(symmetry(multiplied_out(ctx, step.left)), step, multiplied_out(ctx, step.right))
+
+
+def solved(ctx: Context, zero: Theorem, word: Word) -> Theorem:
+    """⊢ word = the rest over minus its coefficient, from ⊢ 0 = a combination."""
+    scale = next(scale for scale, each in multiples(zero.right) if each == word)
+    needed(ctx.prove(nonzero(scale)))
+    padded = node("matadd", product(word), scaled(over(MINUS_ONE, scale), zero.left))
+    step = in_argument(padded, 1, in_argument(padded.args[1], 1, zero))
+    return chain(by_ring(ctx, product(word), padded), step, multiplied_out(ctx, step.right))
+
+
+def oriented_rule(ctx: Context, zero: Theorem) -> Rules:
+    """The rule for the heaviest word of a combination that is 0, if it can be solved for."""
+    word = heaviest(zero.right)[1] if zero.right.op != "zeros" else ()
+    rule = attempt(solved, ctx, zero, word) if weight(word) else None
+    return {word: rule} if rule else {}
+
+
+def transposed_equation(equation: Theorem) -> Theorem:
+    return congruence(transposed(equation.left), [equation])
+
+
+def own_rules(ctx: Context, letter: Term) -> Rules:
+    """That an inverse cancels, and that a power commutes with its base; and the same of their transposes."""
+
+    def find() -> Rules:
+        if letter.op == "inv":
+            laws = [matrix_law(ctx, name, A=letter.args[0]) for name in ("inverse_left", "inverse_right")]
+        else:
+            laws = [matrix_law(ctx, "power_commutes", A=letter.args[0], k=letter.args[1])]
+        rules: dict[Word, Theorem] = {}
+        for equation in (*laws, *map(transposed_equation, laws)):
+            rules |= oriented_rule(ctx, as_difference(ctx, equation))
+        return rules
+
+    if ctx.parent and ctx.bound and ctx.bound not in letter.free:
+        return own_rules(ctx.parent, letter)
+    found = ctx.remember(("rules", letter), lambda: attempt(find)) if letter.op in ("inv", "matpow") else None
+    return found or {}
+
+
+def find_in(word: Word, part: Word) -> int | None:
+    return next((place for place in range(len(word) - len(part) + 1) if word[place : place + len(part)] == part), None)
+
+
+def applied_at(ctx: Context, word: Word, place: int, rule: Theorem) -> Theorem:
+    """⊢ word = the word with the rule's left side, which starts at that place, replaced."""
+    regrouped = times(*word[:place], rule.left, *word[place + len(word_of(rule.left)) :])
+    if regrouped is rule.left:
+        return rule
+    return transitivity(by_ring(ctx, product(word), regrouped), in_argument(regrouped, place, rule))
+
+
+def one_step(ctx: Context, term: Term, rules: Rules) -> Theorem | None:
+    """Apply a rule to a word, or to some rotation of the word in a trace."""
+    word = word_of(term.args[0] if term.op == "trace" else term)
+    for part, rule in rules.items():
+        for turn in (rotations(word) if term.op == "trace" else [word]) if part[0] in word else ():
+            if (place := find_in(turn, part)) is not None:
+                step = applied_at(ctx, turn, place, rule)
+                step = congruence(node("trace", step.left), [step]) if term.op == "trace" else step
+                return transitivity(by_ring(ctx, term, step.left), step)
+    return None
+
+
+def applied(ctx: Context, term: Term, rules: Rules) -> Theorem:
+    """⊢ term = the term with a rule applied to each outermost word that takes one."""
+    fixed = {word: rule for word, rule in rules.items() if not any(each.random for each in rule.hypotheses)}
+
+    def visit(inner: Context, part: Term) -> Theorem | None:
+        if not has_matrices(part) or part.op == "variable":
+            return reflexivity(part)
+        usable = fixed if inner.fixed is inner else rules
+        step = attempt(one_step, inner, part, usable) if part.kind is Kind.MATRIX or part.op == "trace" else None
+        return step or (reflexivity(part) if part.op == "shaped" else None)
+
+    ctx.spend(1 + term.size // 60)
+    return rewrite(ctx, term, visit) if rules else reflexivity(term)
+
+
+def reduced(ctx: Context, term: Term, rules: Rules) -> Theorem:
+    """⊢ term = a normal form in which no rule applies, at any depth."""
+    equation, seen = reflexivity(term), {term}
+    while True:
+        equation = then_simplify(ctx, transitivity(equation, applied(ctx, equation.right, rules)))
+        if equation.right in seen:
+            return equation
+        seen.add(equation.right)
