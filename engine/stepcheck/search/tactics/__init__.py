@@ -1,5 +1,31 @@
 """Ways to attack a goal that normal forms and the quick prover leave open."""
 
-from stepcheck.search.tactics import cases, citing, comparing, congruence, growth, merging, moves, shallow, solving
+from stepcheck.search.tactics import (
+    averages,
+    cases,
+    citing,
+    comparing,
+    congruence,
+    growth,
+    merging,
+    moves,
+    recurrences,
+    shallow,
+    solving,
+    summation,
+)
 
-__all__ = ["cases", "citing", "comparing", "congruence", "growth", "merging", "moves", "shallow", "solving"]
+__all__ = [
+    "averages",
+    "cases",
+    "citing",
+    "comparing",
+    "congruence",
+    "growth",
+    "merging",
+    "moves",
+    "recurrences",
+    "shallow",
+    "solving",
+    "summation",
+]

@@ -2,6 +2,7 @@
 
 from stepcheck.search.theories import (
     angles,
+    closed_forms,
     constants,
     continuity,
     derivatives,
@@ -11,13 +12,17 @@ from stepcheck.search.theories import (
     matrices,
     powers,
     probability,
+    products,
     ranges,
+    series,
     sums,
+    triangles,
     tuples,
 )
 
 __all__ = [
     "angles",
+    "closed_forms",
     "constants",
     "continuity",
     "derivatives",
@@ -27,7 +32,10 @@ __all__ = [
     "matrices",
     "powers",
     "probability",
+    "products",
     "ranges",
+    "series",
     "sums",
+    "triangles",
     "tuples",
 ]

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from stepcheck.kernel import Theorem, transitivity
 from stepcheck.search.context import Context
-from stepcheck.search.polynomials import constant_term, tidy
-from stepcheck.search.registry import simplifier, splitter
-from stepcheck.search.rewriting import by_algebra, in_argument
+from stepcheck.search.hypergeometric.formal import whole_difference
+from stepcheck.search.polynomials import constant_term, tidy, top_atoms
+from stepcheck.search.registry import Move, attempt, mover, simplifier, splitter
+from stepcheck.search.rewriting import by_algebra, in_argument, replaced
 from stepcheck.terms import MINUS_ONE, ZERO, Term, add, less
 
 LONGEST_SHIFT = 100
+FARTHEST = 8  # of binomials that count as neighbours
 
 
 @simplifier("gamma", "digamma")
@@ -37,3 +39,21 @@ def _falling_product(ctx: Context, term: Term) -> Theorem | None:
 def _outside_the_triangle(ctx: Context, atom: Term) -> Iterator[Term]:
     top, bottom = atom.args
     yield from (less(bottom, ZERO), less(top, ZERO), less(top, bottom))
+
+
+@mover("binom")
+def _towards_neighbour(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
+    yield "neighbours", by_neighbour(ctx, atom, others)
+
+
+def by_neighbour(ctx: Context, atom: Term, others: Sequence[Term]) -> Theorem | None:
+    """Of binomials that differ by whole numbers, each is a multiple of that with the highest top and lowest bottom."""
+    top, bottom = atom.args
+    gaps = [list(map(whole_difference, other.args, atom.args)) for other in others if other.op == "binom"]
+    near = [(up, down) for up, down in gaps if up is not None and down is not None and abs(up) + abs(down) < FARTHEST]
+    wanted = {"binom_lower": any(down < 0 for _, down in near), "binom_upper": any(up > 0 for up, _ in near)}
+    step = next(filter(None, (attempt(ctx.law, name, x=top, k=bottom) for name in wanted if wanted[name])), None)
+    if step is None:
+        return None
+    further = by_neighbour(ctx, next(each for each in top_atoms(step.right) if each.op == "binom"), others)
+    return transitivity(step, replaced(ctx, step.right, further)) if further else step

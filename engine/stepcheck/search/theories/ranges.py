@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from stepcheck.kernel import Theorem, domain_congruence, transitivity
 from stepcheck.search.context import Context
-from stepcheck.search.polynomials import atoms, factors, linear_in, tidy
+from stepcheck.search.polynomials import factors, linear_in, negated, tidy
 from stepcheck.search.registry import Move, attempt, mover, needed
 from stepcheck.search.rewriting import in_argument
 from stepcheck.search.theories.linear import Linear, exchanged, inner_sum, taken_inside
 from stepcheck.search.theories.sums import body_function, same_set
 from stepcheck.terms import (
+    FUNCTIONS,
     MINUS_ONE,
     ONE,
     SCALAR,
+    WHOLE,
     ZERO,
     Term,
     add,
@@ -23,8 +26,12 @@ from stepcheck.terms import (
     minus,
     mul,
     node,
+    over,
     substitute,
 )
+
+_INDEXED = frozenset({"apply", "item", "entry", "pow", "binom", *FUNCTIONS})
+MOST_REINDEXINGS = 4
 
 
 @mover("sum", "prod")
@@ -40,26 +47,40 @@ def _align(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
         return
     for partner in partners:
         if partner.args[0].op == "range" and partner.args[1] is not atom.args[1]:
-            for name, offset in _reindexings(ctx, atom, partner):
+            for name, offset in reindexings(ctx, atom, partner):
                 yield (name, offset, domain), attempt(_reindexed, ctx, atom, name, offset, partner.args[0])
 
 
-def _reindexings(ctx: Context, atom: Term, partner: Term) -> list[tuple[str, Term]]:
+def reindexings(ctx: Context, atom: Term, partner: Term) -> list[tuple[str, Term]]:
     """Shifts i -> i + c and reversals i -> c - i that make the ends meet, or the arguments of like atoms."""
-    (start, end), (other_start, other_end) = atom.args[0].args, partner.args[0].args
+    mine, theirs = atom.args[0].args, partner.args[0].args
     _, index, body = ctx.enter(atom)
-    guesses = [("shift", minus(start, other_start)), ("shift", minus(end, other_end))]
-    for mine in atoms(body):
-        for theirs in atoms(instance(partner, index)):
-            if mine.op == theirs.op and mine.op in ("apply", "item") and mine.args[0] is theirs.args[0]:
-                for first, second in zip(mine.args[1:], theirs.args[1:], strict=True):
-                    a, b = linear_in(first, index), linear_in(second, index)
-                    if a and b and a[0] in (ONE, MINUS_ONE) and b[0] in (ONE, MINUS_ONE):
-                        guesses.append(("shift" if a[0] is b[0] else "reverse", mul(a[0], minus(b[1], a[1]))))
-    if tidy(minus(minus(end, start), minus(other_end, other_start))) is ZERO:
-        guesses.append(("reverse", add(start, other_end)))
+    guesses: list[tuple[str, Term]] = []
+    for places in _like_places(body, instance(partner, index), index):
+        a, b = (linear_in(place, index) for place in places)
+        if a and b and a[0] in (b[0], negated(b[0])) and a[0].op == "number":
+            offset = tidy(over(minus(b[1], a[1]), a[0]))
+            guesses += [("shift" if a[0] is b[0] else "reverse", offset)] if offset.kind in WHOLE else []
+    guesses += [("shift", minus(*ends)) for ends in zip(mine, theirs, strict=True)]
+    if len(mine) == 2 and tidy(minus(minus(*mine), minus(*theirs))) is ZERO:
+        guesses.append(("reverse", add(mine[0], theirs[1])))
     tidied = dict.fromkeys((name, tidy(offset)) for name, offset in guesses)
-    return [(name, offset) for name, offset in tidied if (name, offset) != ("shift", ZERO)]
+    return [(name, offset) for name, offset in tidied if (name, offset) != ("shift", ZERO)][:MOST_REINDEXINGS]
+
+
+def _like_places(first: Term, second: Term, index: Term) -> Iterator[tuple[Term, Term]]:
+    """The parts that stand in the same place in two bodies, or in two of their atoms of one kind."""
+
+    def kind(term: Term) -> tuple[str, Term | None]:
+        return term.op, term.args[0] if term.op in ("apply", "item") else None
+
+    mine, theirs = (
+        [part for part in body.subterms() if index in part.free and not part.loose] for body in (first, second)
+    )
+    yield first, second
+    for a, b in product(mine, theirs):
+        if kind(a) == kind(b) and a.op in _INDEXED:
+            yield from zip(a.args, b.args, strict=True)
 
 
 def _reindexed(ctx: Context, atom: Term, name: str, offset: Term, target: Term) -> Theorem:
@@ -118,18 +139,21 @@ def _swap(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
     if inside := attempt(inner_sum, linear, body):
         yield ("swap", atom), attempt(_swapped, linear, inside)
         return
-    total = next((each for each in factors(body) if each.op == "sum" and linear.varies(each.args[0])), None)
-    if total is None:
-        return
-    rest = mul(*[each for each in factors(body) if each is not total])
-    for wide in _hulls(linear, total.args[0], others):
-        inside = attempt(taken_inside, linear.inner, body, rest, total)
-        if inside and (widened := attempt(widen, linear.inner, inside.right, wide)):
-            yield ("swap", atom), attempt(_swapped, linear, transitivity(inside, widened))
+    row = needed(varying_row(linear, body))
+    for wide in hulls(linear, row.right.args[0], others):
+        if widened := attempt(widen, linear.inner, row.right, wide):
+            yield ("swap", atom), attempt(_swapped, linear, transitivity(row, widened))
             return
 
 
-def _hulls(linear: Linear, domain: Term, others: Sequence[Term]) -> Iterator[Term]:
+def varying_row(linear: Linear, body: Term) -> Theorem | None:
+    """⊢ body = a sum whose set depends on the outer index, where one is among its factors."""
+    total = next((each for each in factors(body) if each.op == "sum" and linear.varies(each.args[0])), None)
+    rest = mul(*[each for each in factors(body) if each is not total])
+    return total and taken_inside(linear.inner, body, rest, total)
+
+
+def hulls(linear: Linear, domain: Term, others: Sequence[Term]) -> Iterator[Term]:
     """Fixed sets that may hold `domain` whatever the outer index is."""
     outer = needed(linear.domain)
     if domain.op == outer.op == "range" and linear.bound:

@@ -1,4 +1,4 @@
-"""Finite sums and products: filters, single indices and short ranges."""
+"""Finite sums: filters, single indices and short ranges."""
 
 from __future__ import annotations
 
@@ -6,17 +6,12 @@ from collections.abc import Iterator
 
 from stepcheck.kernel import (
     Theorem,
-    body_congruence,
-    congruence,
-    domain_congruence,
-    reflexivity,
     transitivity,
 )
 from stepcheck.search.context import Context
-from stepcheck.search.polynomials import factors, linear_in, tidy, top_atoms
+from stepcheck.search.polynomials import factors, linear_in, tidy
 from stepcheck.search.registry import attempt, needed, simplifier, splitter
-from stepcheck.search.rewriting import by_algebra, chain, in_argument, with_body
-from stepcheck.search.theories.factoring import is_negated_atom, oriented
+from stepcheck.search.rewriting import by_algebra, chain, in_argument
 from stepcheck.search.theories.linear import Linear
 from stepcheck.terms import (
     MINUS_ONE,
@@ -36,7 +31,6 @@ from stepcheck.terms import (
     mul,
     node,
     over,
-    parts,
     variable,
 )
 
@@ -68,8 +62,8 @@ def _one_filter(ctx: Context, term: Term) -> Theorem | None:
     return same_set(ctx, term, domain) if ctx.enter(term)[0].prove(condition) else None
 
 
-@simplifier("sum", "prod")
-def _short_range(ctx: Context, term: Term) -> Theorem | None:
+@simplifier("sum")
+def short_range(ctx: Context, term: Term) -> Theorem | None:
     domain = term.args[0]
     if domain.op != "range" or term.kind not in SCALAR:
         return None
@@ -127,57 +121,3 @@ def _index_condition(ctx: Context, term: Term) -> Theorem | None:
 def _emptiness(ctx: Context, atom: Term) -> Iterator[Term]:
     if atom.args[0].op == "range":
         yield less(*reversed(atom.args[0].args))
-
-
-@simplifier("prod")
-def _product_by_cases(ctx: Context, term: Term) -> Theorem | None:
-    """A body that depends on a condition is a product over where it holds, times one over where it does not."""
-    _, bound, body = ctx.enter(term)
-    for atom in top_atoms(body):
-        if atom.op in ("indicator", "if") and bound in atom.args[0].free and body is not atom:
-            return ctx.law("prod_split", D=term.args[0], p=function(bound, atom.args[0]), f=function(bound, body))
-    return None
-
-
-@simplifier("prod")
-def _product_over_one(ctx: Context, term: Term) -> Theorem | None:
-    domain = term.args[0]
-    if domain.op != "filter":
-        return None
-    _, bound, condition = ctx.enter(domain)
-    for part in parts(condition, "and"):
-        if part.op == "eq" and (value := solved_for(bound, part)):
-            others = conjunction(*[each for each in parts(condition, "and") if each is not part])
-            base = domain.args[0] if condition is part else bind("filter", domain.args[0], bound, others)
-            law = ctx.law("prod_delta", D=base, j=value, f=body_function(ctx, term))
-            return transitivity(domain_congruence(term, same_set(ctx, domain, law.left.args[0])), law)
-    return ctx.law("prod_empty", D=domain, f=body_function(ctx, term))
-
-
-@simplifier("prod")
-def _by_multiplicativity(ctx: Context, term: Term) -> Theorem | None:
-    """In normal form the body of a product is irreducible, and varies with the index."""
-    inner, bound, body = ctx.enter(term)
-    domain = term.args[0]
-    if bound not in body.free:
-        return ctx.law("prod_constant", D=domain, c=body)
-
-    def over_domain(part: Term) -> Term:
-        return bind("prod", domain, bound, part)
-
-    def visit(part: Term) -> Theorem:
-        if part.op == "mul" and not is_negated_atom(part):
-            first, rest = part.args[0], mul(*part.args[1:])
-            step = with_body(ctx, over_domain(part), lambda *_: by_algebra(inner, part, mul(first, rest)))
-            law = ctx.law("prod_mul", D=domain, f=function(bound, first), g=function(bound, rest))
-            return chain(step, law, congruence(law.right, [visit(first), visit(rest)]))
-        if part.op == "pow" and bound in part.free:
-            base, exponent = part.args
-            if bound not in exponent.free:
-                return ctx.law("prod_pow", D=domain, f=function(bound, base), c=exponent)
-            if bound not in base.free:
-                return ctx.law("prod_exponent", D=domain, f=function(bound, exponent), c=base)
-        return reflexivity(over_domain(part))
-
-    factored = oriented(inner, body)
-    return transitivity(body_congruence(term, bound, factored), visit(factored.right))

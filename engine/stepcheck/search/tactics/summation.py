@@ -1,0 +1,24 @@
+"""Evaluating sums as the author wrote them, before normal forms take them apart."""
+
+from __future__ import annotations
+
+from stepcheck.kernel import Theorem, reflexivity
+from stepcheck.search.context import Context
+from stepcheck.search.polynomials import atoms
+from stepcheck.search.registry import tactic
+from stepcheck.search.rewriting import back, replaced
+from stepcheck.search.tactics.cases import split
+from stepcheck.search.theories.closed_forms import TOTALS, closed_form
+from stepcheck.search.theories.logic import settled
+from stepcheck.terms import Term
+
+
+@tactic(18)
+def by_closed_forms(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    totals = [atom for atom in atoms(goal) if atom.op in TOTALS and not atom.random]
+    outcomes = [closed_form(ctx, total) for total in totals]
+    known = [each for each in outcomes if isinstance(each, Theorem)]
+    if obstacle := next((each for each in outcomes if isinstance(each, Term) and not settled(ctx, each)), None):
+        return split(ctx, goal, obstacle, depth + 1)
+    step = replaced(ctx, goal, *known) if known else reflexivity(goal)
+    return back(step, ctx.search(step.right, depth + 1)) if step.right is not goal else None
