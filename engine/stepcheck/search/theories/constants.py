@@ -14,11 +14,10 @@ from stepcheck.kernel import (
     instantiate,
     modus_ponens,
     sign_claim,
-    truth_value,
 )
 from stepcheck.search.context import Context
-from stepcheck.search.registry import fact_source, simplifier
-from stepcheck.terms import Kind, Term, equal, implication, negation, number, variable
+from stepcheck.search.registry import fact_source, needed, prover, simplifier
+from stepcheck.terms import Kind, Term, equal, implication, number, variable
 
 ROUGH = 32  # bits, for the bounds that the solver is told
 PRECISIONS = (64, 512, 4096)
@@ -32,13 +31,12 @@ def _enclosures(ctx: Context, term: Term) -> Iterator[tuple[Fraction, Fraction, 
             yield bounds.left.args[0].data, bounds.right.args[1].data, bounds
 
 
-@simplifier("eq", "lt", "le")
-def _by_its_sign(ctx: Context, term: Term) -> Theorem | None:
-    claim = None if term.free else sign_claim(term)
-    for low, high, bounds in _enclosures(ctx, claim[0]) if claim else ():
-        if claim and (low > 0 or high < 0):
-            holds = (1 if low > 0 else -1) in claim[1]
-            return truth_value(_from_bounds(ctx, term if holds else negation(term), claim[0], bounds))
+@prover("lt", "le", "not")
+def _by_its_sign(ctx: Context, goal: Term) -> Theorem | None:
+    value, allowed = needed(None if goal.free else sign_claim(goal))
+    for low, high, bounds in _enclosures(ctx, value):
+        if low > 0 or high < 0:
+            return _from_bounds(ctx, goal, value, bounds) if (1 if low > 0 else -1) in allowed else None
     return None
 
 

@@ -136,7 +136,7 @@ def in_logarithms(ctx: Context, comparison: Term) -> Theorem:
     sides = [comparison.args] if is_comparison(comparison) else []
     terms = monomials(step.right.args[1])
     if len(terms) == 2:
-        sides += [(negated(terms[0]), terms[1]), (negated(terms[1]), terms[0])][: 1 if step.right.op == "eq" else 2]
+        sides[:0] = [(negated(terms[0]), terms[1]), (negated(terms[1]), terms[0])]
     elif (below := [each for each in terms if coefficient(each) < 0]) and len(below) < len(terms):
         sides.append((negated(add(*below)), add(*[each for each in terms if each not in below])))
     for low, high in sides:
