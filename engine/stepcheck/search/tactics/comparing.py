@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from stepcheck.kernel import Theorem, assume, by_signs, convert, discharge, factor, symmetry, transitivity
@@ -11,7 +12,6 @@ from stepcheck.search.polynomials import as_power, costly, factors, monomials, t
 from stepcheck.search.registry import Rule, attempt, needed, tactic
 from stepcheck.search.rewriting import (
     back,
-    bridge,
     by_algebra,
     chain,
     in_argument,
@@ -23,8 +23,8 @@ from stepcheck.search.tactics.cases import split
 from stepcheck.search.tactics.solving import by_arithmetic
 from stepcheck.search.theories.factoring import oriented
 from stepcheck.search.theories.logic import settled
-from stepcheck.search.theories.powers import in_logarithms
-from stepcheck.terms import EULER, ONE, ZERO, Term, at_most, equal, less, mul, node, over, power
+from stepcheck.search.theories.powers import in_exponentials, in_logarithms
+from stepcheck.terms import ZERO, Term, at_most, equal, less, mul, node, over
 
 MOST_FACTS = 6
 
@@ -79,11 +79,20 @@ def _has_logarithm_or_exponent(statement: Term) -> bool:
     return any(atom.op in ("log", "pow") for atom in top_atoms(statement))
 
 
+@lru_cache(maxsize=1 << 10)
+def _sums_in(term: Term) -> frozenset[frozenset[Term]]:
+    """The atoms of each factor of its numerator that is a sum."""
+    powers = map(as_power, factors(factor(term, assume).right))
+    return frozenset(frozenset(top_atoms(base)) for base, times in powers if base.op == "add" and times.data > 0)
+
+
 def _as_multiple(ctx: Context, goal: Term, fact: Theorem) -> Theorem | None:
     wanted, given = goal.args[1], fact.right
     if fact.statement.op not in (goal.op, "lt" if goal.op == "le" else goal.op) or given.op != "add":
         return None
     ctx.spend(2 + (wanted.size + given.size) // 40)
+    if _sums_in(wanted).isdisjoint(_sums_in(given)):
+        return None
     ratio = factor(over(wanted, given), assume).right
     known = [fact]
     if goal.op != "eq":
@@ -131,7 +140,7 @@ def by_logarithms_of_facts(ctx: Context, goal: Term, depth: int) -> Theorem | No
     return _in_logarithms_throughout(ctx, goal, lambda inner, form: inner.prove(form) or by_scaling(inner, form, depth))
 
 
-@tactic(52)
+@tactic(57)
 def by_arithmetic_on_logarithms(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     return _in_logarithms_throughout(ctx, goal, lambda inner, form: by_arithmetic(inner, form, depth))
 
@@ -153,17 +162,9 @@ def _in_logarithms_throughout(ctx: Context, goal: Term, finish: Rule) -> Theorem
 
 @tactic(56)
 def by_exponentials(ctx: Context, goal: Term, depth: int) -> Theorem | None:
-    """A sum of logarithms, compared with 0, is a product compared with 1."""
     step = ctx.simplify(goal)
-    if not is_comparison(step.right) or costly(step.right):
-        return None
-    gap = step.right.args[1]
-    logs = [each for each in monomials(gap) if any(atom.op == "log" for atom in top_atoms(each))]
-    if not logs or any(factors(each)[-1].op != "log" or len(top_atoms(each)) > 1 for each in logs):
-        return None
-    law = ctx.law(f"log_{step.right.op}", x=ONE, y=power(EULER, gap))
-    raised = ctx.simplify(law.left)
-    return back(chain(step, bridge(ctx, step.right, law.right), symmetry(law), raised), ctx.search(raised.right, depth))
+    step = transitivity(step, in_exponentials(ctx, step.right))
+    return back(step, ctx.search(step.right, depth))
 
 
 @tactic(54)

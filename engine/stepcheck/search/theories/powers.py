@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from stepcheck.kernel import Theorem, sign_claim, symmetry, transitivity
 from stepcheck.search.context import Context
-from stepcheck.search.polynomials import coefficient, factors, monomials, negated, tidy, top_atoms
+from stepcheck.search.polynomials import coefficient, costly, factors, monomials, negated, tidy, top_atoms
 from stepcheck.search.registry import Move, Stuck, attempt, mover, prover, simplifier, splitter
-from stepcheck.search.rewriting import back, bridge, by_algebra, in_argument, is_comparison
+from stepcheck.search.rewriting import back, bridge, by_algebra, chain, in_argument, is_comparison
 from stepcheck.search.theories.factoring import (
     absolute_of_product,
     distribute,
@@ -20,6 +20,7 @@ from stepcheck.terms import (
     EULER,
     INTEGERS,
     MINUS_ONE,
+    ONE,
     ZERO,
     Term,
     add,
@@ -32,6 +33,8 @@ from stepcheck.terms import (
     number,
     power,
 )
+
+LARGEST_MULTIPLE = 8  # of a logarithm that is turned into a power
 
 
 @simplifier("pow")
@@ -128,6 +131,18 @@ def _logarithm(ctx: Context, term: Term) -> Theorem | None:
     return transitivity(in_argument(term, 0, factored), spread)
 
 
+@simplifier("abs")
+def _absolute(ctx: Context, term: Term) -> Theorem | None:
+    inner = term.args[0]
+    for sign, value in ((at_most(ZERO, inner), inner), (at_most(inner, ZERO), mul(MINUS_ONE, inner))):
+        if proof := ctx.prove(sign):
+            return ctx.obvious(equal(term, value), proof)
+    if is_negated_atom(inner):
+        return ctx.obvious(equal(term, node("abs", inner.args[1])))
+    factored = oriented(ctx, inner)
+    return transitivity(in_argument(term, 0, factored), absolute_of_product(ctx, factored.right))
+
+
 def in_logarithms(ctx: Context, comparison: Term) -> Theorem:
     """⊢ comparison = that of the logarithms of two positive sides: its own, or the two signs of its normal form."""
     step = ctx.simplify(comparison)
@@ -145,6 +160,36 @@ def in_logarithms(ctx: Context, comparison: Term) -> Theorem:
     raise Stuck
 
 
+def in_exponentials(ctx: Context, comparison: Term) -> Theorem:
+    """⊢ comparison = that of a product with 1, where it compares small multiples of logarithms with 0."""
+    if not is_comparison(comparison) or comparison.args[0] is not ZERO or costly(comparison):
+        raise Stuck
+    gap = comparison.args[1]
+    logs = [each for each in monomials(gap) if any(atom.op == "log" for atom in top_atoms(each))]
+    if not logs or not all(map(_is_small_multiple, logs)):
+        raise Stuck
+    law = ctx.law(f"log_{comparison.op}", x=ONE, y=power(EULER, gap))
+    return chain(bridge(ctx, comparison, law.right), symmetry(law), ctx.simplify(law.left))
+
+
+def _is_small_multiple(monomial: Term) -> bool:
+    rest = [each.op for each in factors(monomial) if each.op != "number"]
+    return rest == ["log"] and abs(coefficient(monomial)) <= LARGEST_MULTIPLE
+
+
+def _by_form(ctx: Context, goal: Term, change: Callable[[Context, Term], Theorem]) -> Theorem | None:
+    step = in_argument(goal, 0, change(ctx, goal.args[0])) if goal.op == "not" else change(ctx, goal)
+    return back(step, ctx.prove(step.right))
+
+
+@prover("lt", "le", "not")
+def _sum_of_logarithms(ctx: Context, goal: Term) -> Theorem | None:
+    """The sign of log(p) - log(q) is a question about p / q."""
+    claim = sign_claim(goal)
+    terms = monomials(claim[0]) if claim else []
+    return _by_form(ctx, goal, in_exponentials) if len(terms) > 1 and all(map(_is_small_multiple, terms)) else None
+
+
 @prover("lt", "le", "not")
 def _power_against_number(ctx: Context, goal: Term) -> Theorem | None:
     """Which side of a number a power lies on, as in 0 < 1 - p^n, is a question about its logarithm."""
@@ -154,20 +199,4 @@ def _power_against_number(ctx: Context, goal: Term) -> Theorem | None:
         return None
     if not any(atom.op == "pow" and atom.free for atom in top_atoms(terms[0])):
         return None
-    if goal.op != "not":
-        step = in_logarithms(ctx, goal)
-        return back(step, ctx.prove(step.right))
-    step = in_argument(goal, 0, in_logarithms(ctx, goal.args[0]))
-    return back(step, ctx.prove(step.right))
-
-
-@simplifier("abs")
-def _absolute(ctx: Context, term: Term) -> Theorem | None:
-    inner = term.args[0]
-    for sign, value in ((at_most(ZERO, inner), inner), (at_most(inner, ZERO), mul(MINUS_ONE, inner))):
-        if proof := ctx.prove(sign):
-            return ctx.obvious(equal(term, value), proof)
-    if is_negated_atom(inner):
-        return ctx.obvious(equal(term, node("abs", inner.args[1])))
-    factored = oriented(ctx, inner)
-    return transitivity(in_argument(term, 0, factored), absolute_of_product(ctx, factored.right))
+    return _by_form(ctx, goal, in_logarithms)
