@@ -11,9 +11,10 @@ from stepcheck.search.theories.matrices import (
     linear,
     means,
     normal,
+    ranges,
 )
 
 __all__ = [
     "definite", "derivatives", "determinants", "entries", "forms", "hypotheses", "inverses",
-    "linear", "means", "normal",
+    "linear", "means", "normal", "ranges",
 ]  # fmt: skip

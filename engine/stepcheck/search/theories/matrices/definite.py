@@ -2,15 +2,24 @@
 
 from __future__ import annotations
 
-from stepcheck.kernel import Theorem, convert, product
+from stepcheck.kernel import Theorem, convert
 from stepcheck.search.context import Context
 from stepcheck.search.registry import Stuck, attempt, needed, prover
 from stepcheck.search.rewriting import bridge, in_argument, replaced, with_body
 from stepcheck.search.theories.linear import Linear
 from stepcheck.search.theories.matrices.facts import matrix_law, stated
 from stepcheck.search.theories.matrices.ring import by_ring
-from stepcheck.search.theories.matrices.words import in_two, is_square, sized, sizes, times, transposed, word_of
-from stepcheck.terms import Term, function, node
+from stepcheck.search.theories.matrices.words import (
+    in_two,
+    is_square,
+    product_or_eye,
+    sized,
+    sizes,
+    times,
+    transposed,
+    word_of,
+)
+from stepcheck.terms import Term, function
 
 
 @prover("posdef")
@@ -31,6 +40,9 @@ def _definite_by_form(ctx: Context, matrix: Term) -> Theorem | None:
             return matrix_law(ctx, "definite_inverse", A=args[0])
         case "scale":
             return matrix_law(ctx, "definite_scale", c=args[0], A=args[1])
+        case "sum" if args[0].op == "range":
+            _, index, body = ctx.enter(matrix)
+            return matrix_law(ctx, "definite_sum", F=function(index, body), a=args[0].args[0], b=args[0].args[1])
         case "matadd":
             for place, part in sorted(enumerate(args), key=lambda each: each[1].size):
                 rest = in_two("matadd", (part, *args[:place], *args[place + 1 :])).args[1]
@@ -79,7 +91,7 @@ def congruent(ctx: Context, matrix: Term) -> tuple[Term, Term]:
     word = word_of(matrix)
     if len(word) < 2 or ctx.normal(transposed(word[0])) is not ctx.normal(word[-1]):
         raise Stuck
-    return product(word[1:-1] or (node("eye", sizes(word[-1])[0]),)), word[-1]
+    return product_or_eye(word[1:-1], sizes(word[-1])[0]), word[-1]
 
 
 def _said_of(ctx: Context, proof: Theorem, equation: Theorem) -> Theorem:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from stepcheck.kernel import Solver, Theorem, combined, product
+from stepcheck.kernel import Solver, Theorem, combined
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import top_atoms
 from stepcheck.search.registry import Move, attempt, fact_source, gather, mover, needed, simplifier, tactic
@@ -17,8 +17,17 @@ from stepcheck.search.theories.matrices.inverses import (
     square_factors,
 )
 from stepcheck.search.theories.matrices.ring import multiplied_out, through
-from stepcheck.search.theories.matrices.words import is_square, letters, multiples, scaled, sized, transposed, word_of
-from stepcheck.terms import ONE, Term, node, nonzero
+from stepcheck.search.theories.matrices.words import (
+    is_square,
+    letters,
+    multiples,
+    product_or_eye,
+    scaled,
+    sized,
+    transposed,
+    word_of,
+)
+from stepcheck.terms import ONE, Term, nonzero
 
 
 @simplifier("det")
@@ -31,6 +40,8 @@ def _by_form(ctx: Context, term: Term) -> Theorem | None:
             return ctx.law("det_identity", n=size)
         case "inv":
             return matrix_law(ctx, "det_inverse", A=matrix.args[0])
+        case "matpow":
+            return matrix_law(ctx, "det_power", A=matrix.args[0], k=matrix.args[1])
         case "scale":
             return matrix_law(ctx, "det_scale", c=matrix.args[0], A=matrix.args[1])
     first, second = needed(square_factors(word_of(matrix)))
@@ -61,9 +72,9 @@ def _factored(ctx: Context, atom: Term, _: Sequence[Term]) -> Iterator[Move]:
         yield "common factor", through(ctx, atom, matrix_law(ctx, "det_scale", c=common[0], A=common[1]))
     for place, (scale, word) in enumerate(terms):
         base = combined(terms[:place] + terms[place + 1 :])
-        for cut in range(len(word)) if ctx.prove(sized("invertible", base)) else ():
-            left = scaled(scale, product(word[:cut] or (node("eye", atom.args[1]),)))
-            law = matrix_law(ctx, "det_update", A=base, U=left, V=product(word[cut:]))
+        for cut in range(len(word) + 1) if ctx.prove(sized("invertible", base)) else ():
+            left, right = (product_or_eye(part, atom.args[1]) for part in (word[:cut], word[cut:]))
+            law = matrix_law(ctx, "det_update", A=base, U=scaled(scale, left), V=right)
             yield (atom, place, cut), through(ctx, atom, law)
 
 

@@ -2,27 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-
 from stepcheck.kernel import (
     Theorem,
     congruence,
+    product,
     symmetry,
     transitivity,
 )
 from stepcheck.search.context import Context
-from stepcheck.search.polynomials import factors, tidy
-from stepcheck.search.registry import Move, attempt, mover, needed, simplifier
-from stepcheck.search.rewriting import bridge
+from stepcheck.search.polynomials import atoms
+from stepcheck.search.registry import attempt, needed, simplifier, tactic
 from stepcheck.search.theories.linear import Linear
 from stepcheck.search.theories.matrices.facts import linear_law, matrix_law
-from stepcheck.search.theories.matrices.linear import has_varying_unit, taken_in
+from stepcheck.search.theories.matrices.linear import Termwise, has_varying_unit, is_within, taken_in
 from stepcheck.search.theories.matrices.ring import by_ring
-from stepcheck.search.theories.matrices.words import bare, multiples, scaled, sizes, word_of
-from stepcheck.search.theories.sums import LONGEST_UNROLLED, solved_for
-from stepcheck.terms import ONE, Kind, Term, function, instance, minus, number, over
-
-LONGEST_SPELLED_OUT = 4
+from stepcheck.search.theories.matrices.words import (
+    bare,
+    has_matrices,
+    is_matrix_equation,
+    letters,
+    multiples,
+    rotations,
+    sizes,
+    word_of,
+)
+from stepcheck.terms import ONE, Kind, Term, bind, equal, node, number, variable
 
 
 @simplifier("entry")
@@ -53,60 +57,60 @@ def _all_units(ctx: Context, term: Term) -> Theorem | None:
     return law if law.left is term else None
 
 
+def is_by_entries(ctx: Context, total: Term) -> bool:
+    """Whether a sum of matrices runs over unit vectors, as a gradient does."""
+    linear, body = Linear.of(ctx, total)
+    return any(has_varying_unit(linear, word) for _, word in multiples(body))
+
+
 @simplifier("trace")
-def _entry_of_sum(ctx: Context, term: Term) -> Theorem:
-    """A vector that is given entry by entry, as a sum over unit vectors, stays out of traces."""
-
-    def is_by_entries(total: Term) -> bool:
-        linear, body = Linear.of(ctx, total)
-        return any(has_varying_unit(linear, word) for _, word in multiples(body))
-
-    inside = taken_in(ctx, term.args[0], is_by_entries)
+def _inside_sum(ctx: Context, term: Term) -> Theorem:
+    inside = taken_in(ctx, term.args[0], lambda total: is_within(ctx, Termwise) or is_by_entries(ctx, total))
     linear, body = Linear.of(ctx, inside.right)
     return transitivity(congruence(term, [inside]), symmetry(linear_law(linear, "trace", Q=body)))
 
 
-@simplifier("sum")
-def _by_domain(ctx: Context, term: Term) -> Theorem | None:
-    """A filter, a single index or a short range, in a sum of matrices."""
-    if term.kind is not Kind.MATRIX:
-        return None
-    linear, body = Linear.of(ctx, term)
-    domain, bound = term.args[0], needed(linear.bound)
-    if domain.op == "filter":
-        _, member, condition = ctx.enter(domain)
-        values = {"p": function(member, condition), "F": function(bound, body), "D": domain.args[0]}
-        return matrix_law(ctx, "matrix_sum_filter", **values)
-    for each in factors(body.args[0]) if body.op == "scale" else ():
-        if each.op == "indicator" and each.args[0].op == "eq" and (value := solved_for(bound, each.args[0])):
-            rest = scaled(tidy(over(body.args[0], each)), body.args[1])
-            law = linear_law(linear, "delta", F=rest, j=value)
-            return transitivity(linear.over(bridge(linear.inner, body, instance(law.left, bound))), law)
-    if domain.op != "range" or (length := tidy(minus(domain.args[1], domain.args[0]))).op != "number":
-        return None
-    name = "empty" if length.data < 0 else "last"
+class _Entrywise(Termwise):
+    """Where, moreover, each product is spelled out as a sum of products of entries."""
+
+
+@simplifier("trace")
+def _spelled_out(ctx: Context, term: Term) -> Theorem | None:
+    for turn in rotations(word_of(term.args[0])) if is_within(ctx, _Entrywise) else ():
+        if sizes(turn[0])[0] is not ONE and "basis" not in (bare(turn[0]).op, bare(turn[-1]).op):
+            law = matrix_law(ctx, "trace_by_entries", M=product(turn))
+            return transitivity(by_ring(ctx, term, law.left), law)
+    return None
+
+
+@simplifier("det")
+def _two_by_two(ctx: Context, term: Term) -> Theorem | None:
     return (
-        linear_law(linear, name, F=body, a=domain.args[0], b=domain.args[1]) if length.data < LONGEST_UNROLLED else None
+        ctx.law("det_two_by_two", T=term.args[0]) if term.args[1] is number(2) and is_within(ctx, _Entrywise) else None
     )
 
 
-@mover("sum")
-def _reindexed(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
-    """Take the last term off a sum of matrices that goes on beyond another, or exchange two sums."""
-    if atom.kind is not Kind.MATRIX:
-        return
-    linear, body = Linear.of(ctx, atom)
-    domain = atom.args[0]
-    ends = [other.args[0].args[1] for other in others if other.op == "sum" and other.args[0].op == "range"]
-    if domain.op == "range" and any(
-        tidy(minus(domain.args[1], end)).kind is Kind.NAT and tidy(minus(domain.args[1], end)) in (ONE, number(2))
-        for end in ends
-    ):
-        yield "last term", attempt(linear_law, linear, "last", F=body, a=domain.args[0], b=domain.args[1])
-    inside = taken_in(linear.inner, body, lambda total: not linear.varies(total.args[0]))
-    _, index, summand = linear.inner.enter(inside.right)
-    summands = function(index, function(needed(linear.bound), summand))
-    yield (
-        (atom, "exchange"),
-        transitivity(linear.over(inside), linear_law(linear, "sum", S=inside.right.args[0], W=summands)),
-    )
+@tactic(34)
+def by_numbers(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """Leave it to the theory of sums of numbers: term by term, or entry by entry where entries are spoken of."""
+    if not has_matrices(goal) or is_within(ctx, Termwise):
+        return None
+    named = set(letters(goal))
+    statements = [goal, *[fact.statement for fact in ctx.facts if not fact.statement.free.isdisjoint(goal.free)]]
+    entries = [part for each in statements for part in each.subterms() if part.op == "entry"]
+    if not any(named.intersection(letters(entry.args[0])) for entry in entries):
+        if is_matrix_equation(goal) or not any(atom.op == "sum" and has_matrices(atom) for atom in atoms(goal)):
+            return None
+        return _child(ctx, Termwise).search(goal, depth + 1)
+    inner = _child(ctx, _Entrywise)
+    if not is_matrix_equation(goal):
+        return inner.search(goal, depth + 1)
+    i, j = (variable("", Kind.REAL, -serial) for serial in (1, 2))
+    same = equal(*[node("entry", side, i, j) for side in goal.args])
+    for index, size in zip((j, i), reversed(sizes(goal.args[0])), strict=True):
+        same = bind("all", node("range", ONE, size), index, same)
+    return matrix_law(ctx, "equal_entries", needed(inner.search(same, depth + 1)), C=goal.args[0], Z=goal.args[1])
+
+
+def _child(ctx: Context, kind: type[Context]) -> Context:
+    return ctx.remember(kind, lambda: kind(ctx.engine, ctx))

@@ -10,7 +10,7 @@ from stepcheck.search.context import Context
 from stepcheck.search.instances import Instance, local_laws
 from stepcheck.search.laws import Law
 from stepcheck.search.matching import matches
-from stepcheck.search.registry import attempt
+from stepcheck.search.registry import Stuck, attempt
 from stepcheck.search.rewriting import back
 from stepcheck.search.theories.linear import Linear
 from stepcheck.search.theories.matrices.words import letters, sized, sizes
@@ -26,6 +26,8 @@ def matrix_law(ctx: Context, name: str, *known: Theorem, **values: Term) -> Theo
             value = values[matrix]
             while value.op == "lambda":
                 value = value.args[1]
+            if any(size.loose for size in sizes(value)):
+                raise Stuck
             values |= {size.data.name: each for size, each in zip(dimensions, sizes(value), strict=True) if size.free}
     return ctx.law(name, *known, **values)
 

@@ -19,15 +19,18 @@ from stepcheck.kernel import (
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import atoms, grouped, occurs, top_atoms
 from stepcheck.search.registry import Stuck, attempt, fact_source, needed, prover, tactic
-from stepcheck.search.rewriting import bridge, in_argument
+from stepcheck.search.rewriting import bridge, in_argument, is_comparison
 from stepcheck.search.theories.matrices.definite import congruent, semidefinite
 from stepcheck.search.theories.matrices.facts import matrix_law
 from stepcheck.search.theories.matrices.ring import multiplied_out
+from stepcheck.search.theories.matrices.rules import from_difference
 from stepcheck.search.theories.matrices.words import (
     bare,
     has_matrices,
     is_matrix_equation,
     is_square,
+    less_matrix,
+    product_or_eye,
     rotations,
     scaled,
     sized,
@@ -63,6 +66,30 @@ def _signs_of_forms(ctx: Context, in_sight: Sequence[Term]) -> Iterator[Theorem]
     for atom in in_sight:
         if atom.op == "trace" and (proof := ctx.remember(("form", atom), partial(attempt, _sign, ctx, atom))):
             yield proof
+
+
+@fact_source
+def _signs_of_covariances(ctx: Context, in_sight: Sequence[Term]) -> Iterator[Theorem]:
+    """A form in the mean of x * x' is at least the same form in the mean of x."""
+    for atom in in_sight:
+        word = word_of(atom.args[0]) if atom.op == "trace" else ()
+        for place, letter in enumerate(word):
+            inside = word_of(letter.args[0]) if letter.op == "mean" else ()
+            if len(inside) == 2 and inside[1] is transposed(inside[0]):
+                centred = less_matrix(inside[0], node("mean", inside[0]))
+                spread = node("mean", times(centred, transposed(centred)))
+                if proof := attempt(_sign, ctx, node("trace", times(*word[:place], spread, *word[place + 1 :]))):
+                    yield proof
+
+
+@tactic(36)
+def by_norm(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """Two matrices are equal if the norm of their difference is 0."""
+    if not is_matrix_equation(goal):
+        return None
+    gap = less_matrix(*goal.args)
+    vanishes = needed(ctx.prove(at_most(node("trace", times(transposed(gap), gap)), ZERO)))
+    return from_difference(ctx, goal, matrix_law(ctx, "zero_by_norm", vanishes, X=gap))
 
 
 @prover("le", "lt", "not")
@@ -118,18 +145,20 @@ def by_cauchy_schwarz(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     if goal.op not in ("le", "lt") or not has_matrices(goal):
         return None
     normal = ctx.normal(goal)
+    near = [fact.statement for fact in ctx.facts if is_comparison(fact.statement) and has_matrices(fact.statement)]
+    in_sight = {atom for each in (normal, *near) for atom in atoms(ctx.normal(each))}
     facts = []
     for atom in dict.fromkeys(atoms(goal) + atoms(normal)):
         word = word_of(atom.args[0]) if atom.op == "trace" else ()
         for start, end in combinations_with_replacement(range(1, len(word)), 2):
             left, right = transposed(product(word[:start])), product(word[end:])
-            middle = product(word[start:end] or (node("eye", sizes(right)[0]),))
+            middle = product_or_eye(word[start:end], sizes(right)[0])
             lengths = (
                 [ctx.normal(node("trace", times(transposed(side), middle, side))) for side in (left, right)]
                 if is_square(middle)
                 else []
             )
-            if len(set(lengths)) == 2 and all(set(top_atoms(each)) <= set(atoms(normal)) for each in lengths):
+            if len(set(lengths)) == 2 and all(set(top_atoms(each)) <= in_sight for each in lengths):
                 facts.append(attempt(matrix_law, ctx, "trace_cauchy_schwarz", A=middle, X=left, Y=right))
     fresh = [fact for fact in facts if fact and not ctx.known(fact.statement)]
     return ctx.knowing(fresh).search(goal, depth + 1) if fresh else None

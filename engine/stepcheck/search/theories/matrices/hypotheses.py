@@ -7,24 +7,25 @@ from collections.abc import Iterator, Sequence
 from stepcheck.kernel import Theorem, Word, convert, reflexivity, symmetry, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import occurs
-from stepcheck.search.registry import Move, attempt, mover, needed, tactic
-from stepcheck.search.rewriting import back, bridge, chain, in_argument, replaced, then_simplify
+from stepcheck.search.registry import Move, Stuck, attempt, mover, needed, tactic
+from stepcheck.search.rewriting import back, chain, in_argument, replaced, then_simplify
 from stepcheck.search.theories.matrices.completion import System
-from stepcheck.search.theories.matrices.facts import instances_among
+from stepcheck.search.theories.matrices.facts import instances_among, matrix_law
+from stepcheck.search.theories.matrices.linear import is_within
 from stepcheck.search.theories.matrices.ring import by_ring
 from stepcheck.search.theories.matrices.rules import (
     Rules,
     applied,
     as_difference,
+    definition,
+    from_difference,
     one_step,
     oriented_rule,
     own_rules,
     reduced,
-    solved,
     transposed_equation,
 )
 from stepcheck.search.theories.matrices.words import (
-    bare,
     has_matrices,
     is_matrix_equation,
     is_square,
@@ -34,9 +35,8 @@ from stepcheck.search.theories.matrices.words import (
     sized,
     transposed,
 )
-from stepcheck.terms import TRUE, ZERO, Kind, Term, equal, node
+from stepcheck.terms import TRUE, ZERO, Kind, Term, equal
 
-_DEFINABLE = ("shaped", "mean", "sum", "derivative")
 _CARRIED = ("invertible", "posdef", "has_mean", "eq", "lt", "le", "not")  # the facts that are rewritten with the goal
 
 
@@ -48,7 +48,7 @@ class _Rewritten(Context):
 def by_matrix_equations(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     if not has_matrices(goal) or (goal.op == "eq" and goal.args[0].kind is Kind.BOOL):
         return None
-    if any(isinstance(layer, _Rewritten) for layer in ctx.layers):
+    if is_within(ctx, _Rewritten):
         return None
     step = ctx.simplify(goal)
     problem = ctx.remember(("matrix equations", step.right), lambda: _Problem(ctx, step.right).reduce())
@@ -68,16 +68,18 @@ class _Problem:
             if fact.statement.op in _CARRIED and has_matrices(fact.statement) and not is_matrix_equation(fact.statement)
         ]
 
-    def reduce(self) -> _Problem:
+    def reduce(self) -> _Problem | None:
+        """None if the equations change nothing."""
+        before = self.ctx
         self._substitute()
         if self.step.right is not TRUE:
             self._complete()
+        if self.ctx is before and self.step.right is self.step.left:
+            return None
         self.ctx = _Rewritten(self.ctx.engine, self.ctx)
         return self
 
     def search(self, depth: int) -> Theorem | None:
-        if self.step.right is self.step.left:
-            return None
         return back(self.step, self.ctx.search(self.step.right, depth))
 
     def _rewrite(self, rules: Rules) -> None:
@@ -94,11 +96,13 @@ class _Problem:
         definitions: dict[Word, Theorem] = {}
         while pending and self.step.right is not TRUE:
             equation = pending.pop(0)
+            if equation.left.op == "inv" and equation.left.args[0].op == "shaped":
+                equation = attempt(self._inverted, equation) or equation
             zero = as_difference(self.ctx, equation)
             zero = transitivity(zero, reduced(self.ctx, zero.right, definitions))
             if zero.right.op == "zeros":
                 continue
-            if rule := _definition(self.ctx, zero, equation.left):
+            if rule := definition(self.ctx, zero, equation.left):
                 if rule.left is transposed(rule.right):
                     self.ctx = self.ctx.knowing([rule])
                 else:
@@ -109,6 +113,16 @@ class _Problem:
                     pending.append(chain(symmetry(rule), same, transposed_equation(rule)))  # its value is symmetric too
             else:
                 self.equations.append(zero)
+
+    def _inverted(self, equation: Theorem) -> Theorem:
+        """⊢ A = inv(B), from ⊢ inv(A) = B, where that defines A."""
+        if occurs(equation.left.args[0], equation.right):
+            raise Stuck
+        law = matrix_law(self.ctx, "inverse_inverse", A=equation.left.args[0])
+        invertible = needed(self.ctx.prove(sized("invertible", equation.left)))
+        self.facts.append(convert(in_argument(invertible.statement, 0, equation), invertible))
+        self.ctx = self.ctx.knowing(self.facts[-1:])
+        return transitivity(symmetry(law), in_argument(law.left, 0, equation))
 
     def _complete(self) -> None:
         ctx, goal = self.ctx, self.step.right
@@ -129,7 +143,7 @@ class _Problem:
 
         ctx.engine.budget.within(0.7, grow)
         self.step = transitivity(self.step, reduced(ctx, goal, system.rules))
-        if self.step.right not in (goal, TRUE):
+        if self.step.right is not TRUE and (self.equations or self.step.right is not goal):
             self._rewrite(system.rules)
 
 
@@ -142,26 +156,13 @@ def _equations_about(ctx: Context, term: Term, general: bool = False) -> Iterato
                 yield equation
 
 
-def _definition(ctx: Context, zero: Theorem, preferred: Term) -> Theorem | None:
-    """⊢ letter = ..., where a letter stands alone in a combination that is 0, and nowhere else in it; or ⊢ A' = A."""
-    alone = [word[0] for _, word in multiples(zero.right) if len(word) == 1 and bare(word[0]).op in _DEFINABLE]
-    for letter in sorted(alone, key=lambda each: (each is not preferred, -each.size)):
-        rule = attempt(solved, ctx, zero, (letter,))
-        if rule and letter is transposed(rule.right):
-            return rule
-        if rule and not occurs(bare(letter), rule.right):
-            turned = transposed_equation(rule)
-            return rule if letter is bare(letter) else transitivity(by_ring(ctx, bare(letter), turned.left), turned)
-    return None
-
-
 @mover("matmul", "trace", "mean")
 def _by_general_equations(ctx: Context, atom: Term, _: Sequence[Term]) -> Iterator[Move]:
     """An equation that holds for every index, at the indices in a word beneath a sum."""
     for place, equation in enumerate(_equations_about(ctx, atom, general=True) if has_matrices(atom) else ()):
         for turned in (equation, transposed_equation(equation)):
             zero = then_simplify(ctx, as_difference(ctx, turned))
-            rule = _definition(ctx, zero, equation.left)
+            rule = definition(ctx, zero, equation.left)
             yield (
                 ("general equation", place),
                 one_step(ctx, atom, {(rule.left,): rule} if rule else oriented_rule(ctx, zero)),
@@ -173,11 +174,9 @@ def by_coefficients(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     """Two matrices are equal if each word has equal coefficients in them."""
     if not is_matrix_equation(goal):
         return None
-    left, right = goal.args
-    gap = ctx.simplify(less_matrix(left, right))
+    gap = ctx.simplify(less_matrix(*goal.args))
     if any(scale.op == "number" for scale, _ in multiples(gap.right)):
         return None
     vanishing = [needed(ctx.search(equal(scale, ZERO), depth + 1)) for scale, _ in multiples(gap.right)]
-    padded = node("matadd", gap.left, right)
-    step = in_argument(padded, 0, transitivity(gap, replaced(ctx, gap.right, *vanishing)))
-    return chain(by_ring(ctx, left, padded), step, bridge(ctx, step.right, right))
+
+    return from_difference(ctx, goal, then_simplify(ctx, transitivity(gap, replaced(ctx, gap.right, *vanishing))))

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from stepcheck.kernel import Theorem, Word, combined, product, word_order
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import tidy
-from stepcheck.search.registry import Stuck, attempt, needed, prover, simplifier
+from stepcheck.search.registry import Stuck, attempt, needed, prover, simplifier, splitter
 from stepcheck.search.rewriting import bridge
 from stepcheck.search.theories.matrices.facts import matrix_law, stated
 from stepcheck.search.theories.matrices.ring import by_ring, multiplied_out, through
 from stepcheck.search.theories.matrices.rules import heaviest
 from stepcheck.search.theories.matrices.words import is_square, multiples, scaled, sizes, times, transposed, word_of
-from stepcheck.terms import MINUS_ONE, ONE, Term, node, nonzero, over, power
+from stepcheck.terms import MINUS_ONE, ONE, ZERO, Term, equal, node, nonzero, over, power
 
 
 @prover("invertible")
@@ -93,3 +95,10 @@ def _of_transpose(ctx: Context, term: Term) -> Theorem | None:
 def _of_update(ctx: Context, term: Term) -> Theorem:
     base, u, v = rank_one_update(ctx, term.args[0])
     return through(ctx, term, matrix_law(ctx, "inverse_update", A=base, u=u, v=v))
+
+
+@splitter("inv")
+def _leading_coefficient(ctx: Context, atom: Term) -> Iterator[Term]:
+    """The inverse of eye(n) - c * A cancels against A only where c is not 0."""
+    if atom.args[0].op == "matadd":
+        yield equal(heaviest(atom.args[0])[0], ZERO)

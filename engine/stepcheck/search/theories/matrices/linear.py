@@ -30,6 +30,7 @@ from stepcheck.search.theories.matrices.words import (
     has_matrices,
     is_square,
     multiples,
+    product_or_eye,
     rotations,
     scaled,
     sizes,
@@ -37,9 +38,17 @@ from stepcheck.search.theories.matrices.words import (
     transposed,
     word_of,
 )
-from stepcheck.terms import ONE, ZERO, Kind, Term, mul, node, over
+from stepcheck.terms import ONE, ZERO, Kind, Term, mul, over
 
 Step = tuple[str, dict[str, Term]]  # the law matrix_OPERATOR_NAME, and values for its variables
+
+
+class Termwise(Context):
+    """Where traces go inside finite sums instead."""
+
+
+def is_within(ctx: Context, kind: type[Context]) -> bool:
+    return any(isinstance(layer, kind) for layer in ctx.layers)
 
 
 @simplifier("sum", "mean")
@@ -89,7 +98,7 @@ def _matrix_steps(linear: Linear, body: Term) -> Iterator[Step]:
         return
     before, core, after = word[: inside[0]], word[inside[0] : inside[-1] + 1], word[inside[-1] + 1 :]
     if before or after or fixed is not ONE:
-        left, right = product(before or (node("eye", rows),)), product(after or (node("eye", columns),))
+        left, right = product_or_eye(before, rows), product_or_eye(after, columns)
         yield "product", {"A": scaled(fixed, left), "F": combined([(varying, core)]), "B": right}
     elif prefers_transpose(linear.inner, body):
         yield "transpose", {"F": linear.inner.normal(transposed(body))}
@@ -122,7 +131,11 @@ def _joined(linear: Linear, scale: Term, word: Word) -> tuple[Term, Word] | None
 
 
 def _number_steps(linear: Linear, body: Term) -> Iterator[Step]:
-    if not all(map(linear.varies, factors(body))) or body.op == "add":
+    if (
+        not all(map(linear.varies, factors(body)))
+        or body.op == "add"
+        or (linear.bound and is_within(linear.outer, Termwise))
+    ):
         return
     readings = [(rest, word) for rest, word in _readings(linear, body) if is_square(product(word))]
     if any(has_varying_unit(linear, word) for _, word in readings) and not _contracts(linear, body):
@@ -159,8 +172,8 @@ def taken_in(ctx: Context, matrix: Term, is_wanted: Callable[[Term], bool]) -> T
         next((at for at, letter in enumerate(word) if bare(letter).op == "sum" and is_wanted(bare(letter))), None)
     )
     rows, columns = sizes(matrix)
-    left = scaled(scale, product(word[:place] or (node("eye", rows),)))
-    right = product(word[place + 1 :] or (node("eye", columns),))
+    left = scaled(scale, product_or_eye(word[:place], rows))
+    right = product_or_eye(word[place + 1 :], columns)
     linear, body = Linear.of(ctx, bare(word[place]))
     total = reflexivity(word[place])
     if word[place].op == "transpose":

@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
-from stepcheck.kernel import Theorem, convert, transitivity
+from functools import partial
+
+from stepcheck.kernel import Theorem, assume, combined, convert, discharge, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.instances import local_laws
-from stepcheck.search.registry import attempt, prover, simplifier
-from stepcheck.search.rewriting import back, in_argument
+from stepcheck.search.polynomials import factors, tidy
+from stepcheck.search.registry import attempt, needed, prover, simplifier
+from stepcheck.search.rewriting import back, bridge, in_argument, rewrite
 from stepcheck.search.theories.linear import Linear
+from stepcheck.search.theories.logic import settled
 from stepcheck.search.theories.matrices.facts import linear_law, matrix_law
 from stepcheck.search.theories.matrices.linear import taken_in
 from stepcheck.search.theories.matrices.ring import by_ring, through
-from stepcheck.search.theories.matrices.words import has_matrices, in_two
-from stepcheck.terms import TRUE, Kind, Term, function
+from stepcheck.search.theories.matrices.words import has_matrices, in_two, multiples, scaled, word_of
+from stepcheck.search.theories.probability.factorising import coincidences
+from stepcheck.terms import ONE, TRUE, Kind, Term, equal, function, minus, negation, node, over
 
 
 @simplifier("mean")
@@ -37,14 +42,27 @@ def _exchanged(ctx: Context, term: Term, suffix: str) -> Theorem | None:
 @prover("has_mean")
 def _by_second_moments(ctx: Context, goal: Term) -> Theorem | None:
     matrix = goal.args[0]
-    if matrix.kind is not Kind.MATRIX or matrix.op in ("matadd", "scale"):
+    if matrix.kind is not Kind.MATRIX or ctx.fixed.normal(matrix) is not matrix or len(multiples(matrix)) != 1:
         return None
+    ((scale, word),) = multiples(matrix)
+    if not (word[0].random and word[-1].random) or has_matrices(scale) or not all(f.random for f in factors(scale)):
+        return None  # linearity comes first
+    if matrix.op == "scale":
+        return _of_multiple(ctx.fixed, *matrix.args)
     if matrix.op != "matmul":
         return matrix_law(ctx.fixed, "matrix_moment_first", F=matrix)
     first, second = in_two("matmul", matrix.args).args
     law = attempt(matrix_law, ctx.fixed, "matrix_moment_product", F=first, H=second)
     law = law or matrix_law(ctx.fixed, "matrix_mean_independent exists", F=first, H=second)
     return convert(in_argument(law.statement, 0, by_ring(ctx.fixed, law.left, matrix)), law)
+
+
+def _of_multiple(ctx: Context, scale: Term, matrix: Term) -> Theorem | None:
+    for event in (each for each in factors(scale) if each.op == "indicator"):
+        rest = combined([(tidy(over(scale, event)), word_of(matrix))])
+        law = matrix_law(ctx, "matrix_moment_restricted", p=event.args[0], F=rest)
+        return convert(in_argument(law.statement, 0, by_ring(ctx, law.left, scaled(scale, matrix))), law)
+    return matrix_law(ctx, "matrix_moment_scale", f=scale, F=matrix)
 
 
 @simplifier("mean")
@@ -63,3 +81,29 @@ def _of_transpose(ctx: Context, goal: Term) -> Theorem | None:
     if given is not TRUE or (first.op, second.op) != ("code", "code") or second.args[0].op != "transpose":
         return None
     return matrix_law(ctx.fixed, "independent_transpose", F=first.args[0], K=second.args[0].args[0])
+
+
+@simplifier("mean")
+def _independent_unless_same(ctx: Context, term: Term) -> Theorem | None:
+    """Two members of a family that may be one and the same."""
+    if term.args[0].op != "matmul":
+        return None
+    ctx = ctx.fixed
+    for pair in coincidences(term.args[0]):
+        a, b = sorted(pair, key=lambda index: index.data.serial if index.op == "variable" else -1)
+        same = equal(b, a)
+        if b.op == "variable" and b not in a.free and not settled(ctx, same):
+            off = needed(_independent_factors(ctx.assuming(negation(same)), term))
+            on = rewrite(ctx, term, partial(_renamed, same))
+            weights = node("indicator", same), minus(ONE, node("indicator", same))
+            mixed = node("matadd", *map(scaled, weights, (on.right, off.right)))
+            cases = [
+                discharge(case, transitivity(value, bridge(ctx.assuming(case), value.right, mixed)))
+                for case, value in ((same, on), (negation(same), off))
+            ]
+            return ctx.obvious(equal(term, mixed), *cases)
+    return None
+
+
+def _renamed(equation: Term, _: Context, part: Term) -> Theorem | None:
+    return assume(equation) if part is equation.args[0] else None

@@ -15,6 +15,7 @@ from stepcheck.kernel import (
     word_order,
 )
 from stepcheck.search.context import Context
+from stepcheck.search.polynomials import occurs
 from stepcheck.search.registry import attempt, needed
 from stepcheck.search.rewriting import chain, in_argument, rewrite, then_simplify
 from stepcheck.search.theories.matrices.facts import matrix_law
@@ -32,6 +33,7 @@ from stepcheck.search.theories.matrices.words import (
 )
 from stepcheck.terms import MINUS_ONE, ONE, Kind, Term, node, nonzero, over, shape
 
+_DEFINABLE = ("shaped", "mean", "sum", "derivative")
 Rules = Mapping[Word, Theorem]  # each word, with ⊢ word = what replaces it
 
 
@@ -57,6 +59,13 @@ def as_difference(ctx: Context, equation: Theorem) -> Theorem:
     return chain(symmetry(multiplied_out(ctx, step.left)), step, multiplied_out(ctx, step.right))
 
 
+def from_difference(ctx: Context, goal: Term, vanishes: Theorem) -> Theorem:
+    """⊢ L = R, from ⊢ L - R = 0."""
+    left, right = goal.args
+    step = in_argument(node("matadd", vanishes.left, right), 0, vanishes)
+    return chain(by_ring(ctx, left, step.left), step, by_ring(ctx, step.right, right))
+
+
 def solved(ctx: Context, zero: Theorem, word: Word) -> Theorem:
     """⊢ word = the rest over minus its coefficient, from ⊢ 0 = a combination."""
     scale = next(scale for scale, each in multiples(zero.right) if each == word)
@@ -67,10 +76,24 @@ def solved(ctx: Context, zero: Theorem, word: Word) -> Theorem:
 
 
 def oriented_rule(ctx: Context, zero: Theorem) -> Rules:
-    """The rule for the heaviest word of a combination that is 0, if it can be solved for."""
+    """The rule for the heaviest word of a combination that is 0; failing that, for a letter that it defines."""
     word = heaviest(zero.right)[1] if zero.right.op != "zeros" else ()
     rule = attempt(solved, ctx, zero, word) if weight(word) else None
-    return {word: rule} if rule else {}
+    rule = rule or definition(ctx, zero)
+    return {word_of(rule.left): rule} if rule else {}
+
+
+def definition(ctx: Context, zero: Theorem, preferred: Term | None = None) -> Theorem | None:
+    """⊢ letter = ..., where a letter stands alone in a combination that is 0, and nowhere else in it; or ⊢ A' = A."""
+    alone = [word[0] for _, word in multiples(zero.right) if len(word) == 1 and bare(word[0]).op in _DEFINABLE]
+    for letter in sorted(alone, key=lambda each: (each is not preferred, -each.size)):
+        rule = attempt(solved, ctx, zero, (letter,))
+        if rule and letter is transposed(rule.right):
+            return rule
+        if rule and not occurs(bare(letter), rule.right):
+            turned = transposed_equation(rule)
+            return rule if letter is bare(letter) else transitivity(by_ring(ctx, bare(letter), turned.left), turned)
+    return None
 
 
 def transposed_equation(equation: Theorem) -> Theorem:

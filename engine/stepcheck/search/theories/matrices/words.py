@@ -61,6 +61,10 @@ def times(*matrices: Term) -> Term:
     return product(matrices)
 
 
+def product_or_eye(word: Word, size: Term) -> Term:
+    return product(word) if word else node("eye", size)
+
+
 def scaled(scale: Term, matrix: Term) -> Term:
     return node("scale", scale, matrix)
 
