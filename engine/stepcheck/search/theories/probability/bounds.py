@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
-from stepcheck.kernel import Theorem, assume, discharge, everywhere, reflexivity, sign_claim
+from stepcheck.kernel import Theorem, assume, by_signs, everywhere, reflexivity, sign_claim
 from stepcheck.search.context import Context
-from stepcheck.search.polynomials import factors
-from stepcheck.search.registry import attempt, fact_source, prover
-from stepcheck.search.rewriting import bridge
+from stepcheck.search.matching import matches
+from stepcheck.search.polynomials import atoms, collected, top_atoms
+from stepcheck.search.registry import Stuck, attempt, fact_source, needed, prover, tactic
+from stepcheck.search.rewriting import bridge, is_comparison, replaced
 from stepcheck.search.theories.probability.events import are_related
 from stepcheck.search.theories.probability.means import (
     events_and_rest,
@@ -19,11 +20,11 @@ from stepcheck.search.theories.probability.means import (
     landmarks,
     mean_equation,
     outcome_laws,
-    probability,
     sources,
     stated,
 )
-from stepcheck.terms import ONE, ZERO, Term, conjunction, equal, implication, mul, negation
+from stepcheck.search.theories.probability.surely import almost_sure
+from stepcheck.terms import ZERO, Term, conjunction, equal, implication, less, negation
 
 MOST_PROBABILITIES = 14
 MOST_COMBINED = 3  # events whose every combination is considered
@@ -60,6 +61,63 @@ def _within(ctx: Context, events: Sequence[Term], fewer: Sequence[Term]) -> list
     return ctx.remember(("within", *events, None, *fewer), lambda: attempt(compute) or [], [])
 
 
+@tactic(28)
+def by_estimates(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """The named inequalities for the means in sight, as written and in normal form."""
+    if goal.op not in ("lt", "le", "not") or not sources(goal):
+        return None
+    means = [atom for atom in dict.fromkeys(atoms(goal) + atoms(ctx.normal(goal))) if atom.op == "mean"]
+    found = ctx.remember(
+        ("estimates", goal), lambda: [(atom, each) for atom in means for each in _estimates(ctx.fixed, atom)], []
+    )
+    new = [(atom, fact) for atom, fact in found if not ctx.known(fact.statement)]
+    for atom, fact in new:
+        if atom is fact.left and (proof := ctx.engine.budget.within(0.4, attempt, _by_bound, ctx, goal, fact, depth)):
+            return proof
+    return ctx.knowing(fact for _, fact in new).search(goal, depth + 1) if new else None
+
+
+def _by_bound(ctx: Context, goal: Term, fact: Theorem, depth: int) -> Theorem:
+    """Prove the goal with the fact's right side in place of its left, and then the goal from that."""
+    if not is_comparison(goal) or fact.left not in top_atoms(goal):
+        raise Stuck
+    weaker = replaced(ctx, goal, assume(equal(fact.left, fact.right))).right
+    return needed(ctx.knowing([fact, needed(ctx.search(weaker, depth + 1))]).prove(goal))
+
+
+def _estimates(ctx: Context, atom: Term) -> Iterator[Theorem]:
+    for law in ctx.engine.rulebook.with_role("estimate", "mean"):
+        pattern = max(
+            (each for each in atoms(law.conclusion) if each.op == "mean"),
+            key=lambda each: (each.free >= law.free, each.size),
+        )
+        for values in matches(pattern, atom, law.free)[:2]:
+            if len(values) == len(law.free) and (fact := attempt(ctx.apply, law, values)):
+                yield fact
+
+
+@prover("lt", "not")
+def _positive_quotient(ctx: Context, goal: Term) -> Theorem | None:
+    """Products and quotients of probabilities, which independence may leave unrecognisable in normal form."""
+    claim = sign_claim(goal)
+    bases = list(collected(claim[0])) if claim and claim[0].op == "mul" and 0 not in claim[1] else []
+    if not bases or not all(map(is_probability, bases)):
+        return None
+    signs = [needed(ctx.prove(less(ZERO, each))) for each in bases]
+    return by_signs(goal, lambda _: signs)
+
+
+@prover("lt", "not")
+def _positive_mean(ctx: Context, goal: Term) -> Theorem | None:
+    claim = sign_claim(goal)
+    if claim is None or claim[0].op != "mean" or is_probability(claim[0]) or 0 in claim[1] or 1 not in claim[1]:
+        return None
+    body = claim[0].args[0]
+    if not (outcome_laws(ctx) or almost_sure(ctx.fixed, body) or body.op == "pow"):
+        return None
+    return ctx.obvious(goal, ctx.fixed.law("mean_almost_positive", f=body))
+
+
 @prover("lt", "not")
 def _not_null(ctx: Context, goal: Term) -> Theorem | None:
     """An event has positive probability if one that implies it has."""
@@ -75,24 +133,10 @@ def _not_null(ctx: Context, goal: Term) -> Theorem | None:
             continue
         if not sources(event) <= high.free and not outcome_laws(ctx):
             continue
-        for positive in instances_about(ctx, law, landmarks(high), landmarks(event)):
+        for positive in instances_about(ctx, law, landmarks(high), landmarks(event), guessing=True):
             smaller = positive.right.args[0].args[0]
             if implied := ctx.prove(implication(smaller, event)):
                 order = ctx.law("probability_monotone", everywhere(implied), A=smaller, C=event)
                 same = bridge(ctx, chance.args[0], indicator(event)) if len(events) > 1 else reflexivity(chance.args[0])
                 return ctx.obvious(goal, positive, order, mean_equation(same))
     return None
-
-
-@fact_source
-def _null_events(ctx: Context, in_sight: Sequence[Term]) -> Iterator[Theorem]:
-    """The mean on an event that may be null, or almost certain."""
-    for atom in in_sight:
-        events, rest = events_and_rest(atom.args[0]) if atom.op == "mean" else ([], [])
-        for event in events if rest else ():
-            if probability(event) in in_sight and ctx.engine.nesting == 1:
-                others = mul(*[each for each in factors(atom.args[0]) if each is not indicator(event)])
-                for name, extreme in (("mean_null", ZERO), ("mean_almost_surely", ONE)):
-                    premise = equal(probability(event), extreme)
-                    if law := attempt(ctx.fixed.law, name, assume(premise), A=event, f=others):
-                        yield discharge(premise, law)

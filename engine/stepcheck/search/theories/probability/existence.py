@@ -11,12 +11,16 @@ from stepcheck.search.polynomials import as_power, factors, is_arithmetic, is_li
 from stepcheck.search.premises import premises
 from stepcheck.search.registry import attempt, needed, prover
 from stepcheck.search.rewriting import bridge, by_algebra
+from stepcheck.search.theories.probability.functions import as_function
 from stepcheck.search.theories.probability.means import (
     beneath,
     events_and_rest,
     has_mean,
     indicator,
+    instances_about,
+    landmarks,
     outcome_laws,
+    same_mean,
     sources,
     stated,
 )
@@ -97,6 +101,18 @@ def _dominated(ctx: Context, body: Term, highest: Fraction | int) -> Theorem | N
             if below:
                 return ctx.knowing(sizes).law("dominated", everywhere(below), f=body, g=top)
     return _bounded(ctx, body)
+
+
+@prover("has_mean")
+def _finitely_valued(ctx: Context, goal: Term) -> Theorem | None:
+    """A function of a value that lies in a finite set."""
+    body, ctx = goal.args[0], ctx.fixed
+    for law in outcome_laws(ctx) if body.kind in SCALAR and events_and_rest(body)[1] and body.random else ():
+        if law.conclusion.op == "member" and law.conclusion.args[1].kind is Kind.SET:
+            for fact in instances_about(ctx, law, landmarks(law.conclusion), landmarks(body)):
+                if f := attempt(as_function, ctx, body, fact.left):
+                    return same_mean(ctx, ctx.law("finite_moments", X=fact.left, S=fact.right, h=f), body)
+    return None
 
 
 def _values_in(term: Term) -> list[Term]:

@@ -10,7 +10,14 @@ from stepcheck.search.registry import Move, attempt, mover, prover
 from stepcheck.search.rewriting import bridge, in_argument, rewrite
 from stepcheck.search.theories.probability.factorising import coincidences
 from stepcheck.search.theories.probability.functions import as_function
-from stepcheck.search.theories.probability.means import beneath, indicator, mean_equation, random_atoms, stated
+from stepcheck.search.theories.probability.means import (
+    beneath,
+    first_indices,
+    indicator,
+    mean_equation,
+    random_atoms,
+    stated,
+)
 from stepcheck.terms import Kind, Term, equal, negation, node
 
 
@@ -22,13 +29,12 @@ def _twins(ctx: Context, body: Term, others: Sequence[Term]) -> Iterator[Theorem
     own = values[0]
     candidates = random_atoms(*others)
     for _, law in stated(ctx, "identical"):
-        firsts = [
-            each.args[1].args[0] for each in law.conditions[:1] if each.op == "member" and each.args[1].op == "range"
+        candidates += [
+            own.with_args((own.args[0], first)) for first in first_indices(law).values() if len(own.args) == 2
         ]
-        candidates += [own.with_args((own.args[0], first)) for first in firsts if len(own.args) == 2]
         candidates += [each for each in random_atoms(law.conclusion) if each.free.isdisjoint(law.free)]
     for other in dict.fromkeys(candidates):
-        if other is not own and other.kind is own.kind and (twin := _same_law(ctx, *map(_as_value, (own, other)))):
+        if other is not own and other.kind is own.kind and (twin := same_law(ctx, *map(_as_value, (own, other)))):
             yield twin
 
 
@@ -36,7 +42,7 @@ def _as_value(term: Term) -> Term:
     return indicator(term) if term.kind is Kind.BOOL else term
 
 
-def _same_law(ctx: Context, first: Term, second: Term) -> Theorem | None:
+def same_law(ctx: Context, first: Term, second: Term) -> Theorem | None:
     """Members of a family at indices that may coincide have the same distribution either way."""
     goal = node("identical", first, second)
     if proof := ctx.prove(goal) or attempt(ctx.law, "identical_symmetric", X=second, Y=first):

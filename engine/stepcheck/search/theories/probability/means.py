@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from stepcheck.kernel import Theorem, congruence, reflexivity, symmetry
+from stepcheck.kernel import Theorem, congruence, convert, reflexivity, symmetry, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.instances import local_laws
 from stepcheck.search.laws import Law
 from stepcheck.search.matching import Values, matches
 from stepcheck.search.polynomials import atoms, factors
 from stepcheck.search.registry import attempt
-from stepcheck.search.rewriting import by_algebra, chain, in_argument
+from stepcheck.search.rewriting import bridge, by_algebra, chain, in_argument
 from stepcheck.terms import ONE, TRUE, Term, equal, mul, node, sort_of
 
 
@@ -47,6 +47,11 @@ def sources(term: Term) -> frozenset[Term]:
     return frozenset(each for each in term.free if each.random)
 
 
+def event_of(theorem: Theorem) -> Term:
+    """The event A, in P(A) = ..."""
+    return theorem.left.args[0].args[0]
+
+
 def beneath(term: Term, equation: Theorem) -> Theorem:
     """⊢ the mean, or the statement that it exists, = the same of an equal body."""
     return congruence(term, [equation])
@@ -55,6 +60,13 @@ def beneath(term: Term, equation: Theorem) -> Theorem:
 def mean_equation(equation: Theorem) -> Theorem:
     """⊢ s = t  gives  ⊢ E(s) = E(t)"""
     return beneath(mean(equation.left), equation)
+
+
+def same_mean(ctx: Context, theorem: Theorem, body: Term) -> Theorem:
+    """That the body has a mean, or what it is, from the same of something with its normal form."""
+    if theorem.statement.op == "has_mean":
+        return convert(beneath(theorem.statement, bridge(ctx, theorem.left, body)), theorem)
+    return transitivity(mean_equation(bridge(ctx, body, theorem.left.args[0])), theorem)
 
 
 def as_one_event(ctx: Context, events: Sequence[Term]) -> Theorem:
@@ -85,14 +97,26 @@ def instances_of(ctx: Context, op: str, term: Term) -> Iterator[Theorem]:
             yield from instances_about(ctx, law, landmarks(law.conclusion), landmarks(term))
 
 
+def first_indices(law: Law) -> Values:
+    """The start of the range of each of the law's indices."""
+    ranges = [each.args for each in law.conditions if each.op == "member" and each.args[1].op == "range"]
+    return {index: domain.args[0] for index, domain in ranges if index in law.free and domain.free.isdisjoint(law.free)}
+
+
 def landmarks(term: Term) -> list[Term]:
     """The closed random parts by which an instance of a law can be recognised."""
     relations = [part for part in term.subterms() if part.op in ("eq", "lt", "le") and part.random and not part.loose]
     return [*relations, *random_atoms(term)]
 
 
-def instances_about(ctx: Context, law: Law, patterns: Iterable[Term], terms: Sequence[Term]) -> Iterator[Theorem]:
-    """The law's conclusion, at the values where some of the patterns are among the terms."""
+def instances_about(
+    ctx: Context, law: Law, patterns: Iterable[Term], terms: Sequence[Term], guessing: bool = False
+) -> Iterator[Theorem]:
+    """The law's conclusion, at the values where some of the patterns are among the terms.
+
+    With `guessing`, an index that they leave open is the first of its range.
+    """
+    firsts = first_indices(law)
 
     def extend(left: Sequence[Term], values: Values) -> Iterator[Values]:
         if law.free <= values.keys():
@@ -103,6 +127,8 @@ def instances_about(ctx: Context, law: Law, patterns: Iterable[Term], terms: Seq
                 for term in terms:
                     for found in matches(pattern, term, law.free, values) if term.op == pattern.op else ():
                         yield from extend(left[place + 1 :], found)
+        if guessing and law.free <= values.keys() | firsts.keys():
+            yield {**firsts, **values}
 
     distinct = {
         tuple(values[each] for each in law.unknowns): values for values in islice(extend(list(patterns), {}), 40)

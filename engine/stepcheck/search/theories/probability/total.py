@@ -4,17 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import product
+from itertools import combinations, product
 
-from stepcheck.kernel import Theorem, body_congruence, symmetry, transitivity
+from stepcheck.kernel import Solver, Theorem, body_congruence, symmetry, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import factors, top_atoms
-from stepcheck.search.registry import Move, attempt, mover, needed, simplifier, tactic
-from stepcheck.search.rewriting import back, bridge, by_algebra, chain, map_parts, replaced, then_simplify
+from stepcheck.search.registry import Move, attempt, fact_source, gather, mover, needed, simplifier, tactic
+from stepcheck.search.rewriting import bridge, by_algebra, chain, in_argument, map_parts
 from stepcheck.search.tactics.congruence import by_arguments
+from stepcheck.search.theories.linear import Linear
 from stepcheck.search.theories.probability.means import events_and_rest, indicator, mean_equation, outcome_laws, sources
 from stepcheck.search.theories.sums import body_function, solved_for
-from stepcheck.terms import ONE, SCALAR, Kind, Term, bind, equal, function, instance, minus, mul, negation
+from stepcheck.terms import (
+    ONE,
+    SCALAR,
+    TRUE,
+    Kind,
+    Term,
+    add,
+    bind,
+    disjunction,
+    equal,
+    function,
+    instance,
+    minus,
+    mul,
+    negation,
+    node,
+    number,
+    over,
+)
+
+MOST_LISTED = 8
 
 
 def _covers(ctx: Context) -> list[Term]:
@@ -104,20 +125,68 @@ def _expansions(ctx: Context, domain: Term) -> Iterator[Callable[..., Theorem]]:
             yield partial(ctx.law, "total_mean", X=law.conclusion.args[0], S=domain)
 
 
-@tactic(38)
+@tactic(18)
 def by_total_probability(ctx: Context, goal: Term, depth: int) -> Theorem | None:
-    """Compare means with a sum over the blocks of a partition, block by block."""
-    if not sources(goal) or not outcome_laws(ctx):
+    """Compare a mean, or 1, with a sum over the blocks of a partition, block by block."""
+    if not outcome_laws(ctx):
         return None
-    step = ctx.simplify(goal)
-    means = [atom for atom in top_atoms(step.right) if atom.op == "mean" and atom.kind in SCALAR]
-    sums = [atom for atom in top_atoms(goal) + top_atoms(step.right) if atom.op == "sum" and not atom.random]
-    for total, chosen in product(list(dict.fromkeys(sums))[:3], means[:3]):
+    normal = ctx.normal(goal)
+    bodies = [atom.args[0] for atom in top_atoms(normal) if atom.op == "mean" and atom.kind in SCALAR]
+    sums = [atom for atom in top_atoms(goal) + top_atoms(normal) if atom.op == "sum" and not atom.random]
+    written = [atom.args[0] for atom in top_atoms(goal) if atom.op == "mean" and atom.kind in SCALAR]
+    for total, body in product(list(dict.fromkeys(sums))[:3], list(dict.fromkeys(written + bodies))[:4] or [ONE]):
         for expand_mean in _expansions(ctx, ctx.normal(total.args[0])):
-            law = needed(attempt(expand_mean, f=chosen.args[0]))
-            if same := ctx.engine.budget.within(0.3, attempt, by_arguments, ctx, law.right, total, depth + 1):
-                whole = then_simplify(ctx, transitivity(law, same))
-                fewer = then_simplify(ctx, transitivity(step, replaced(ctx, step.right, whole)))
-                if fewer.right is not step.right:
-                    return back(fewer, ctx.search(fewer.right, depth))
+            law = expand_mean(f=body)
+            same = ctx.engine.budget.within(0.3, attempt, _termwise, ctx, law.right, total, depth)
+            if same and not ctx.prove(equal(law.left, same.right)):
+                return ctx.knowing([transitivity(law, same)]).search(goal, depth + 1)
     return None
+
+
+def _termwise(ctx: Context, blocks: Term, total: Term, depth: int) -> Theorem:
+    """⊢ blocks = c * total, for a c that is the same in each term."""
+    inner, bound, body = ctx.enter(blocks)
+    scale = inner.normal(over(body, instance(total, bound)))
+    if bound in scale.free or scale is ONE:
+        return needed(by_arguments(ctx, blocks, total, depth + 1))
+    law = Linear.of(ctx, total)[0].law("scale", c=scale, f=instance(total, bound))
+    return transitivity(needed(by_arguments(ctx, blocks, law.left, depth + 1)), law)
+
+
+def _listed_partitions(ctx: Context) -> Iterator[Theorem]:
+    """⊢ the sum of the indicators of a few events = 1"""
+    for law in outcome_laws(ctx):
+        blocks = [] if law.unknowns or law.conditions else _few_cases(law.conclusion)
+        if 1 < len(blocks) <= MOST_LISTED:
+            known = [each for each in ctx.facts if each.statement.random]
+            known += [
+                apart
+                for a, b in combinations(blocks, 2)
+                if law.conclusion.op == "any" and (apart := ctx.prove(negation(node("and", a, b))))
+            ]
+            if law.conclusion.op == "any":
+                known = [ctx.obvious(disjunction(*blocks), law.theorem, solver=Solver.QUANTIFIED), *known]
+            if fact := attempt(ctx.obvious, equal(add(*map(indicator, blocks)), ONE), *known):
+                yield fact
+
+
+def _few_cases(statement: Term) -> Sequence[Term]:
+    if statement.op == "or":
+        return statement.args
+    domain = statement.args[0] if statement.op == "any" else statement.args[1] if statement.op == "member" else TRUE
+    if domain.op != "range" or any(end.op != "number" for end in domain.args):
+        return ()
+    indices = map(number, range(int(domain.args[0].data), int(domain.args[1].data) + 1)[: MOST_LISTED + 1])
+    return [instance(statement, k) if statement.op == "any" else equal(statement.args[0], k) for k in indices]
+
+
+@fact_source
+def _over_listed_blocks(ctx: Context, in_sight: Sequence[Term]) -> Iterator[Theorem]:
+    """Total probability over a partition whose blocks can be listed."""
+    bodies = [atom.args[0] for atom in in_sight if atom.op == "mean" and atom.kind in SCALAR]
+    if not bodies or ctx.engine.nesting > 1:
+        return
+    ctx = ctx.fixed
+    for whole in ctx.remember("listed partitions", lambda: gather(_listed_partitions, ctx), []):
+        for body in [ONE, *[each for each in bodies if sources(each).isdisjoint(whole.left.free)][:MOST_LISTED]]:
+            yield mean_equation(in_argument(mul(body, whole.left), 1, whole))

@@ -1,0 +1,121 @@
+"""Means as sums and integrals against a mass function or a density, and those as means."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from stepcheck.kernel import Theorem, generalize, symmetry, transitivity
+from stepcheck.search.context import Context
+from stepcheck.search.polynomials import tidy, top_atoms
+from stepcheck.search.registry import Move, attempt, mover, prover
+from stepcheck.search.rewriting import back, bridge, with_body
+from stepcheck.search.theories.probability.functions import argument, as_function
+from stepcheck.search.theories.probability.means import events_and_rest, same_mean, stated
+from stepcheck.search.theories.probability.named import CONTINUOUS, distributions_in, law_of
+from stepcheck.terms import INFINITY, ONE, REALS, SCALAR, ZERO, Kind, Term, add, function, instance, node, over
+
+_POINT = argument(0)
+
+
+def _density(fact: Theorem, point: Term) -> Term:
+    return node("pdf" if fact.right.op in CONTINUOUS else "pmf", fact.right, point)
+
+
+def _as_total(ctx: Context, fact: Theorem, f: Term, domain: Term, suffix: str = "") -> Theorem:
+    """⊢ E(f(X), where X is in the domain) = the sum, series or integral of f against the law of X."""
+    value = fact.left
+    if domain.op == "ray":
+        return ctx.law(f"mean_as_series{suffix}", X=value, f=f, j=domain.args[0])
+    if domain.kind is Kind.SET:
+        return ctx.law("mean_as_sum", X=value, f=f, S=domain)
+    ends = tuple(end.kind is not Kind.INFINITE for end in domain.args)
+    name = {(True, True): "between", (True, False): "above", (False, True): "below", (False, False): "everywhere"}[
+        ends[0], ends[1]
+    ]
+    atomless = generalize(_POINT, REALS, law_of(ctx, fact, "mass", x=_POINT))
+    return ctx.law(f"mean_{name}", fact, atomless, X=value, L=fact.right, f=f, a=domain.args[0], b=domain.args[1])
+
+
+def _weighings(ctx: Context, total: Term, among: Term) -> Iterator[tuple[Theorem, Term]]:
+    """Each distribution that the body may be weighed by, with the function that is weighed."""
+    if not any(stated(ctx, "distributed")) or total.random or total.args[0].op not in ("range", "ray", "interval"):
+        return
+    inner, bound, body = ctx.enter(total)
+    spoken_of = add(among, *[law.conclusion.args[0] for _, law in stated(ctx, "distributed") if not law.unknowns])
+    for fact in distributions_in(ctx, spoken_of):
+        if (fact.right.op in CONTINUOUS) == (total.args[0].op == "interval"):
+            density = inner.normal(_density(fact, bound))
+            ratio = tidy(over(inner.normal(body), density)) if density is not ZERO else ZERO
+            shared = {atom for atom in top_atoms(density) if bound in atom.free and atom is not bound}
+            if ratio is not ZERO and not any(atom in shared or atom.op == "pdf" for atom in top_atoms(ratio)):
+                yield fact, function(bound, ratio)
+
+
+def _same_total(ctx: Context, total: Term, other: Term) -> Theorem:
+    return with_body(ctx, total, lambda inner, bound, body: bridge(inner, body, instance(other, bound)))
+
+
+@mover("sum", "series", "integral")
+def _total_as_mean(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
+    if not any(stated(ctx, "distributed")):
+        return
+    for fact, f in _weighings(
+        ctx.fixed, atom, add(*[each for each in others if each.op == "mean" and each.kind in SCALAR])
+    ):
+        if law := attempt(_as_total, ctx.fixed, fact, f, atom.args[0]):
+            yield (
+                ("mean", fact.statement),
+                attempt(lambda law=law: transitivity(_same_total(ctx.fixed, atom, law.right), symmetry(law))),
+            )
+
+
+@prover("summable")
+def _summable_as_mean(ctx: Context, goal: Term) -> Theorem | None:
+    for fact, f in _weighings(ctx.fixed, goal, ZERO):
+        if exists := attempt(_as_total, ctx.fixed, fact, f, goal.args[0], " exists"):
+            return back(_same_total(ctx.fixed, goal, exists.statement), exists)
+    return None
+
+
+def _support(ctx: Context, fact: Theorem) -> Term:
+    parameters = fact.right.args
+    match fact.right.op:
+        case "Bernoulli" | "Binomial":
+            return node("range", ZERO, parameters[0] if len(parameters) > 1 else ONE)
+        case "Poisson" | "Geometric":
+            return node("ray", ZERO if fact.right.op == "Poisson" else ONE)
+        case "Uniform" | "Beta":
+            return node("interval", *(parameters if fact.right.op == "Uniform" else (ZERO, ONE)))
+    return node("interval", node("neg", INFINITY) if fact.right.op == "Normal" else ZERO, INFINITY)
+
+
+def _functions_of_named(ctx: Context, body: Term) -> Iterator[tuple[Theorem, Term]]:
+    for fact in distributions_in(ctx, body) if body.kind in SCALAR else ():
+        if f := attempt(as_function, ctx, body, fact.left):
+            yield fact, f
+
+
+@mover("mean")
+def _mean_as_total(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
+    ctx = ctx.fixed
+    for fact, f in _functions_of_named(ctx, atom.args[0]):
+        if law := attempt(_as_total, ctx, fact, f, _support(ctx, fact)):
+            yield "total", attempt(lambda law=law: transitivity(bridge(ctx, atom, law.left), law))
+
+
+@prover("has_mean")
+def _exists_as_total(ctx: Context, goal: Term) -> Theorem | None:
+    body, ctx = goal.args[0], ctx.fixed
+    if events_and_rest(body)[0] or body.op == "add" or not any(stated(ctx, "distributed")):
+        return None
+    for fact, f in _functions_of_named(ctx, body):
+        domain, values = _support(ctx, fact), {"X": fact.left, "f": f}
+        if domain.op == "range":
+            law = ctx.law("finite_support_moments", S=domain, **values)
+        elif domain.op == "ray":
+            law = ctx.law("moments_from_series", **values)
+        else:
+            atomless = generalize(_POINT, REALS, law_of(ctx, fact, "mass", x=_POINT))
+            law = ctx.law("moments_from_integral", fact, atomless, L=fact.right, D=domain, **values)
+        return same_mean(ctx, law, body)
+    return None
