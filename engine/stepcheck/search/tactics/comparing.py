@@ -142,6 +142,10 @@ def by_logarithms_of_facts(ctx: Context, goal: Term, depth: int) -> Theorem | No
 
 @tactic(57)
 def by_arithmetic_on_logarithms(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """The same with the solver's full effort, where the fact is the premise of this very implication."""
+    premises = [fact.statement for fact in ctx.own_facts.values() if is_comparison(fact.statement)]
+    if len(premises) != 1 or not (_has_logarithm_or_exponent(premises[0]) and _has_logarithm_or_exponent(goal)):
+        return None
     return _in_logarithms_throughout(ctx, goal, lambda inner, form: by_arithmetic(inner, form, depth))
 
 
