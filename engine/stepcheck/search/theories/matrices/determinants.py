@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from stepcheck.kernel import Solver, Theorem, combined
+from stepcheck.kernel import Solver, Theorem, combined, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import top_atoms
 from stepcheck.search.registry import Move, attempt, fact_source, gather, mover, needed, simplifier, tactic
-from stepcheck.search.rewriting import back, in_argument, normalized, then_simplify
+from stepcheck.search.rewriting import back, bridge, in_argument, normalized, then_simplify
 from stepcheck.search.theories.matrices.facts import matrix_law
 from stepcheck.search.theories.matrices.inverses import (
     common_factor,
@@ -24,6 +24,7 @@ from stepcheck.search.theories.matrices.words import (
     product_or_eye,
     scaled,
     sized,
+    times,
     transposed,
     word_of,
 )
@@ -60,6 +61,28 @@ def _of_transpose(ctx: Context, term: Term) -> Theorem | None:
         return None
     flipped = multiplied_out(ctx, transposed(term.args[0])).right
     return through(ctx, term, matrix_law(ctx, "det_transpose", A=flipped))
+
+
+@simplifier("det")
+def _made_symmetric(ctx: Context, term: Term) -> Theorem | None:
+    """Take out a factor where that leaves a symmetric matrix, whose determinant is more likely to have a known sign."""
+    matrix = term.args[0]
+    if matrix.op != "matadd" or _is_symmetric(ctx, matrix):
+        return None
+    for end in (0, -1):
+        for letter in dict.fromkeys(word[end] for _, word in multiples(matrix) if word[end].op != "eye"):
+            if is_square(letter) and ctx.prove(sized("invertible", letter)):
+                inverse = sized("inv", letter)
+                rest = ctx.normal(times(matrix, inverse) if end else times(inverse, matrix))
+                if _is_symmetric(ctx, rest):
+                    first, second = (rest, letter) if end else (letter, rest)
+                    law = matrix_law(ctx, "det_product", A=first, B=second)
+                    return transitivity(in_argument(term, 0, bridge(ctx, matrix, law.left.args[0])), law)
+    return None
+
+
+def _is_symmetric(ctx: Context, matrix: Term) -> bool:
+    return multiplied_out(ctx, transposed(matrix)).right is matrix
 
 
 @mover("det")

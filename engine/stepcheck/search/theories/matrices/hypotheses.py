@@ -6,26 +6,27 @@ from collections.abc import Iterator, Sequence
 
 from stepcheck.kernel import Theorem, Word, convert, reflexivity, symmetry, transitivity
 from stepcheck.search.context import Context
-from stepcheck.search.polynomials import occurs
-from stepcheck.search.registry import Move, Stuck, attempt, mover, needed, tactic
+from stepcheck.search.polynomials import occurs, top_atoms
+from stepcheck.search.registry import Move, Stuck, attempt, gather, mover, needed, tactic
 from stepcheck.search.rewriting import back, chain, in_argument, replaced, then_simplify
 from stepcheck.search.theories.matrices.completion import System
 from stepcheck.search.theories.matrices.facts import instances_among, matrix_law
 from stepcheck.search.theories.matrices.linear import is_within
-from stepcheck.search.theories.matrices.ring import by_ring
+from stepcheck.search.theories.matrices.ring import by_ring, multiplied_out
 from stepcheck.search.theories.matrices.rules import (
     Rules,
     applied,
     as_difference,
-    definition,
     from_difference,
     one_step,
     oriented_rule,
     own_rules,
     reduced,
+    solved,
     transposed_equation,
 )
 from stepcheck.search.theories.matrices.words import (
+    bare,
     has_matrices,
     is_matrix_equation,
     is_square,
@@ -35,8 +36,9 @@ from stepcheck.search.theories.matrices.words import (
     sized,
     transposed,
 )
-from stepcheck.terms import TRUE, ZERO, Kind, Term, equal
+from stepcheck.terms import TRUE, ZERO, Kind, Term, equal, node
 
+_DEFINABLE = ("shaped", "mean", "sum", "derivative")
 _CARRIED = ("invertible", "posdef", "has_mean", "eq", "lt", "le", "not")  # the facts that are rewritten with the goal
 
 
@@ -102,7 +104,7 @@ class _Problem:
             zero = transitivity(zero, reduced(self.ctx, zero.right, definitions))
             if zero.right.op == "zeros":
                 continue
-            if rule := definition(self.ctx, zero, equation.left):
+            if rule := _definition(self.ctx, zero, equation.left):
                 if rule.left is transposed(rule.right):
                     self.ctx = self.ctx.knowing([rule])
                 else:
@@ -145,6 +147,16 @@ class _Problem:
         self.step = transitivity(self.step, reduced(ctx, goal, system.rules))
         if self.step.right is not TRUE and (self.equations or self.step.right is not goal):
             self._rewrite(system.rules)
+            self.ctx = self.ctx.knowing(gather(self._transposed_traces, system.rules))
+
+    def _transposed_traces(self, rules: Rules) -> Iterator[Theorem]:
+        """A rule may apply to the transpose of a trace's word alone, as A' = -A does to that of x' * A * x."""
+        for atom in top_atoms(self.step.right):
+            if atom.op == "trace":
+                flipped = multiplied_out(self.ctx, transposed(atom.args[0])).right
+                step = applied(self.ctx, node("trace", flipped), rules)
+                if step.right is not step.left and self.ctx.normal(step.right) is not atom:
+                    yield transitivity(by_ring(self.ctx, atom, step.left), step)
 
 
 def _equations_about(ctx: Context, term: Term, general: bool = False) -> Iterator[Theorem]:
@@ -156,13 +168,26 @@ def _equations_about(ctx: Context, term: Term, general: bool = False) -> Iterato
                 yield equation
 
 
+def _definition(ctx: Context, zero: Theorem, preferred: Term) -> Theorem | None:
+    """⊢ letter = ..., where a letter stands alone in a combination that is 0, and nowhere else in it; or ⊢ A' = A."""
+    alone = [word[0] for _, word in multiples(zero.right) if len(word) == 1 and bare(word[0]).op in _DEFINABLE]
+    for letter in sorted(alone, key=lambda each: (each is not preferred, -each.size)):
+        rule = attempt(solved, ctx, zero, (letter,))
+        if rule and letter is transposed(rule.right):
+            return rule
+        if rule and not occurs(bare(letter), rule.right):
+            turned = transposed_equation(rule)
+            return rule if letter is bare(letter) else transitivity(by_ring(ctx, bare(letter), turned.left), turned)
+    return None
+
+
 @mover("matmul", "trace", "mean")
 def _by_general_equations(ctx: Context, atom: Term, _: Sequence[Term]) -> Iterator[Move]:
     """An equation that holds for every index, at the indices in a word beneath a sum."""
     for place, equation in enumerate(_equations_about(ctx, atom, general=True) if has_matrices(atom) else ()):
         for turned in (equation, transposed_equation(equation)):
             zero = then_simplify(ctx, as_difference(ctx, turned))
-            rule = definition(ctx, zero, equation.left)
+            rule = _definition(ctx, zero, equation.left)
             yield (
                 ("general equation", place),
                 one_step(ctx, atom, {(rule.left,): rule} if rule else oriented_rule(ctx, zero)),

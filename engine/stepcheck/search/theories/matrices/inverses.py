@@ -75,6 +75,8 @@ def _of_multiple(ctx: Context, term: Term) -> Theorem:
 @simplifier("inv")
 def _of_word(ctx: Context, term: Term) -> Theorem | None:
     matrix = term.args[0]
+    if term.args[1] is ONE:
+        return ctx.law("inverse_number", O=matrix)
     if matrix.op == "eye":
         return ctx.law("inverse_identity", n=term.args[1])
     if matrix.op == "inv":

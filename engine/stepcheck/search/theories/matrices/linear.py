@@ -145,7 +145,7 @@ def _number_steps(linear: Linear, body: Term) -> Iterator[Step]:
             yield "trace", {"Q": combined([(rest, word)])}
             return
     for rest, word in readings:
-        if sizes(word[0])[0] is not ONE and len(word) > 1 and not has_matrices(rest) and all(map(linear.varies, word)):
+        if sizes(word[0])[0] is not ONE and not has_matrices(rest) and all(map(linear.varies, word)):
             yield "trace", {"Q": combined([(rest, word)])}
             return
 

@@ -15,7 +15,7 @@ from stepcheck.kernel import (
     word_order,
 )
 from stepcheck.search.context import Context
-from stepcheck.search.polynomials import occurs
+from stepcheck.search.polynomials import atoms
 from stepcheck.search.registry import attempt, needed
 from stepcheck.search.rewriting import chain, in_argument, rewrite, then_simplify
 from stepcheck.search.theories.matrices.facts import matrix_law
@@ -33,7 +33,6 @@ from stepcheck.search.theories.matrices.words import (
 )
 from stepcheck.terms import MINUS_ONE, ONE, Kind, Term, node, nonzero, over, shape
 
-_DEFINABLE = ("shaped", "mean", "sum", "derivative")
 Rules = Mapping[Word, Theorem]  # each word, with ⊢ word = what replaces it
 
 
@@ -48,9 +47,13 @@ def weight(word: Word) -> int:
     return sum(map(of, word))
 
 
+def _order(word: Word) -> tuple[object, ...]:
+    """An order that multiplication keeps."""
+    return weight(word), *word_order(word)
+
+
 def heaviest(matrix: Term) -> tuple[Term, Word]:
-    """The greatest term of a combination, in an order that multiplication keeps."""
-    return needed(max(multiples(matrix), key=lambda each: (weight(each[1]), word_order(each[1])), default=None))
+    return needed(max(multiples(matrix), key=lambda each: _order(each[1]), default=None))
 
 
 def as_difference(ctx: Context, equation: Theorem) -> Theorem:
@@ -76,24 +79,13 @@ def solved(ctx: Context, zero: Theorem, word: Word) -> Theorem:
 
 
 def oriented_rule(ctx: Context, zero: Theorem) -> Rules:
-    """The rule for the heaviest word of a combination that is 0; failing that, for a letter that it defines."""
-    word = heaviest(zero.right)[1] if zero.right.op != "zeros" else ()
-    rule = attempt(solved, ctx, zero, word) if weight(word) else None
-    rule = rule or definition(ctx, zero)
-    return {word_of(rule.left): rule} if rule else {}
-
-
-def definition(ctx: Context, zero: Theorem, preferred: Term | None = None) -> Theorem | None:
-    """⊢ letter = ..., where a letter stands alone in a combination that is 0, and nowhere else in it; or ⊢ A' = A."""
-    alone = [word[0] for _, word in multiples(zero.right) if len(word) == 1 and bare(word[0]).op in _DEFINABLE]
-    for letter in sorted(alone, key=lambda each: (each is not preferred, -each.size)):
-        rule = attempt(solved, ctx, zero, (letter,))
-        if rule and letter is transposed(rule.right):
-            return rule
-        if rule and not occurs(bare(letter), rule.right):
-            turned = transposed_equation(rule)
-            return rule if letter is bare(letter) else transitivity(by_ring(ctx, bare(letter), turned.left), turned)
-    return None
+    """The rule for the heaviest word that a combination which is 0 can be solved for."""
+    words = sorted((word for _, word in multiples(zero.right)), key=_order, reverse=True)
+    for word in words:
+        is_part = any(other != word and find_in(other, word) is not None for other in words)
+        if weight(word) and not is_part and (rule := attempt(solved, ctx, zero, word)):
+            return {word: rule}
+    return {}
 
 
 def transposed_equation(equation: Theorem) -> Theorem:
@@ -135,12 +127,21 @@ def one_step(ctx: Context, term: Term, rules: Rules) -> Theorem | None:
     """Apply a rule to a word, or to some rotation of the word in a trace."""
     word = word_of(term.args[0] if term.op == "trace" else term)
     for part, rule in rules.items():
-        for turn in (rotations(word) if term.op == "trace" else [word]) if part[0] in word else ():
+        if part[0] not in word or (term.op == "trace" and _is_circular(rule)):
+            continue
+        for turn in rotations(word) if term.op == "trace" else [word]:
             if (place := find_in(turn, part)) is not None:
                 step = applied_at(ctx, turn, place, rule)
                 step = congruence(node("trace", step.left), [step]) if term.op == "trace" else step
                 return transitivity(by_ring(ctx, term, step.left), step)
     return None
+
+
+def _is_circular(rule: Theorem) -> bool:
+    """Whether its own coefficients hold its word, as in A * x = (x' * A * x) * x."""
+    word = word_of(rule.left)
+    traces = [word_of(atom.args[0]) for atom in atoms(rule.right) if atom.op == "trace"]
+    return any(find_in(turn, word) is not None for each in traces for turn in rotations(each))
 
 
 def applied(ctx: Context, term: Term, rules: Rules) -> Theorem:
