@@ -39,7 +39,8 @@ def _link(context: Context, relation: Syntax, left: Placed, right: Placed) -> Te
         raise ScriptError(relation, message, "compare their entries, or write `posdef(A)`")
     operands = [context.checked(term, Kind.REAL, place) for term, place in (left, right)]
     if op == "propto":
-        operands.append(varied(context, relation.children[2], Kind.REAL).point)
+        point = varied(context, relation.children[2], None).point
+        operands.append(point.args[0] if point.op == "shaped" else context.checked(point, Kind.REAL, relation))
     return node(op, *operands)
 
 

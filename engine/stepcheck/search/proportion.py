@@ -24,5 +24,7 @@ def prove_proportional(ctx: Context, goal: Term, depth: int) -> Theorem | None:
 def _constants(ctx: Context, left: Term, right: Term, varying: Term) -> Iterator[Term]:
     ratio = tidy(over(ctx.normal(left), ctx.normal(right))) if ctx.normal(right) is not number(0) else ONE
     yield split(factor(ratio, ctx.prove).right, lambda part: varying in part.free)[0]
-    if varying.op == "variable":
+    if varying.kind is Kind.MATRIX:
+        yield substitute(over(left, right), {varying: node("zeros", ONE, ONE)})
+    elif varying.op == "variable":
         yield from (substitute(over(left, right), {varying: number(at)}) for at in (0, 1))
