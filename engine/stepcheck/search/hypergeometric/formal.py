@@ -18,7 +18,6 @@ from stepcheck.search.polynomials import (
     linear_in,
     monomials,
     negated,
-    split,
     tidy,
     top_atoms,
 )
@@ -70,14 +69,9 @@ def factored(term: Term) -> Term:
     return factor(term, assume).right
 
 
-def separated(term: Term, index: Term) -> tuple[Term, Term]:
-    """The factors that are rational in the index, and the others."""
-    return split(factored(term), lambda each: not is_rational(each, index))
-
-
 def quotient(ctx: Context, top: Term, bottom: Term, index: Term) -> Term:
     """One term over the other, factored. Stuck unless that is a rational function of the index."""
-    whole = _spelled_out(ctx, over(top, bottom))
+    whole = _spelled_out(ctx, factored(over(top, bottom)))
     lowest: dict[Term, Fraction] = {}
     for atom in top_atoms(whole):
         if atom.op == "gamma":
@@ -158,6 +152,7 @@ class Anatomy:
     falling_above: list[Term] = field(default_factory=list)
     rising_below: list[Term] = field(default_factory=list)
     falling_below: list[Term] = field(default_factory=list)
+    doubled_below: list[Term] = field(default_factory=list)  # of c + 2 i
     poles: list[Term] = field(default_factory=list)  # the c of each factor i + c of the denominator
 
 
@@ -178,10 +173,16 @@ def anatomy(ctx: Context, term: Term, index: Term) -> Anatomy:
                 ONE: (found.rising_below, found.rising_above),
                 MINUS_ONE: (found.falling_below, found.falling_above),
             }
-            needed(lists.get(slope))[times.data > 0].extend([offset] * abs(int(times.data)))
+            kept = (
+                found.doubled_below
+                if (slope, times) == (number(2), MINUS_ONE)
+                else needed(lists.get(slope))[times.data > 0]
+            )
+            kept.extend([offset] * abs(int(times.data)))
         elif times.data < 0 and (line := linear_in(base, index)):
             found.poles += [tidy(over(line[1], line[0]))] * int(-times.data)
     found.rising_below = [_absorbing(each, found.poles) for each in found.rising_below]
+    found.doubled_below = [_absorbing(each, [add(c, c) for c in found.poles]) for each in found.doubled_below]
     found.falling_below = [_absorbing(each, [negated(c) for c in found.poles]) for each in found.falling_below]
     return found
 

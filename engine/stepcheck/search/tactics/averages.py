@@ -7,15 +7,32 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from itertools import combinations, permutations, product
 
-from stepcheck.kernel import Theorem
+from stepcheck.kernel import Theorem, assume
 from stepcheck.search.context import Context
 from stepcheck.search.matching import matches
 from stepcheck.search.polynomials import atoms, linear_in, tidy, top_atoms
 from stepcheck.search.registry import attempt, gather, needed, tactic
-from stepcheck.search.rewriting import is_comparison
+from stepcheck.search.rewriting import is_comparison, replaced
 from stepcheck.search.tactics.solving import by_arithmetic
+from stepcheck.search.theories.closed_forms import closed_form
 from stepcheck.search.theories.linear import Linear
-from stepcheck.terms import ONE, SCALAR, ZERO, Term, at_most, conjunction, instance, less, minus, mul, node, over, power
+from stepcheck.search.theories.sums import stated_bounds
+from stepcheck.terms import (
+    ONE,
+    SCALAR,
+    ZERO,
+    Term,
+    at_most,
+    conjunction,
+    equal,
+    instance,
+    less,
+    minus,
+    mul,
+    node,
+    over,
+    power,
+)
 
 MOST_TOTALS = 8
 _TOTALS = ("sum", "series", "prod")
@@ -103,6 +120,23 @@ def _single_terms(sight: Sight) -> Iterator[Theorem | None]:
                 yield attempt(linear.law, "zero" if total.op == "prod" else "term", f=body, j=place)
 
 
+def _termwise(sight: Sight) -> Iterator[Theorem | None]:
+    """What a hypothesis says of each term, summed; with the closed form of the bound, if it has one."""
+    for total in sight.totals("sum", "series"):
+        linear, body = Linear.of(sight.ctx, total)
+        index = needed(linear.bound)
+        for part, bound, fact in stated_bounds(linear.inner, body, index) if total in sight.wanted else ():
+            rival = replaced(linear.inner, body, assume(equal(part, bound))).right
+            if rival is body or bound is ZERO:
+                continue
+            for low, high in permutations((body, rival)):
+                if order := linear.inner.knowing([fact]).prove(at_most(low, high)):
+                    yield attempt(linear.law, "monotone", linear.throughout(order), f=low, g=high)
+                    value = closed_form(sight.ctx, linear.at(rival))
+                    yield value if isinstance(value, Theorem) else None
+                    break
+
+
 def _triangle(sight: Sight) -> Iterator[Theorem | None]:
     for atom in sight.wanted:
         if atom.op == "abs" and atom.args[0].op in ("sum", "series"):
@@ -113,9 +147,9 @@ def _triangle(sight: Sight) -> Iterator[Theorem | None]:
 def _cauchy_schwarz(sight: Sight) -> Iterator[Theorem | None]:
     for linear, bodies in sight.by_domain():
         for middle, (first, second) in product(bodies, combinations(bodies, 2)):
-            if len({middle, first, second}) == 3 and (middle.free | {linear.bound}) <= (first.free | second.free):
-                if linear.inner.normal(minus(mul(middle, middle), mul(first, second))) is ZERO:
-                    yield attempt(linear.law, "cauchy_schwarz", f=first, g=second, h=middle)
+            may_fit = middle not in (first, second) and middle.free <= first.free | second.free
+            if may_fit and linear.inner.normal(minus(mul(middle, middle), mul(first, second))) is ZERO:
+                yield attempt(linear.law, "cauchy_schwarz", f=first, g=second, h=middle)
 
 
 def _weighted(sight: Sight) -> Iterator[tuple[Linear, Term, Term]]:
@@ -172,4 +206,4 @@ def _products(sight: Sight) -> Iterator[Theorem | None]:
                     break
 
 
-_SOURCES = (_single_terms, _positive_averages, _jensen, _cauchy_schwarz, _triangle, _products)
+_SOURCES = (_single_terms, _termwise, _positive_averages, _jensen, _cauchy_schwarz, _triangle, _products)

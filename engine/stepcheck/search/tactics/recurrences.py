@@ -12,17 +12,18 @@ from stepcheck.kernel import (
     induction_goals,
     instantiate,
     modus_ponens,
-    reflexivity,
+    symmetry,
 )
 from stepcheck.search.context import Context
 from stepcheck.search.hypergeometric.formal import whole_difference
 from stepcheck.search.instances import local_laws
-from stepcheck.search.polynomials import atoms, tidy
+from stepcheck.search.polynomials import atoms, coefficient, monomials, tidy
 from stepcheck.search.registry import attempt, needed, tactic
 from stepcheck.search.rewriting import back, is_comparison, replaced
 from stepcheck.search.theories.closed_forms import closed_form, is_hypergeometric_total
+from stepcheck.search.theories.ranges import fitted_to
 from stepcheck.search.theories.sums import solved_for
-from stepcheck.search.theories.telescoping import related
+from stepcheck.search.theories.telescoping import related, same_term
 from stepcheck.terms import (
     ONE,
     WHOLE,
@@ -62,11 +63,7 @@ def by_induction(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     if not depth or not is_comparison(goal):
         return None
     recurrent = _recurrent_families(ctx)
-    places = [
-        atom.args[0]
-        for atom in atoms(goal)
-        if atom.op in ("sum", "prod") and atom.args[0].op == "range" and _is_explicit(atom, recurrent)
-    ]
+    places = [total.args[0] for total in _over_ranges(goal) if _is_explicit(total, recurrent)]
     places += [atom for atom in atoms(goal) if atom.op == "apply" and atom.args[0] in recurrent]
     for target in _candidates(goal, frozenset().union(*[place.free for place in places])):
         if proof := ctx.engine.budget.within(0.6, attempt, _inducted, ctx, goal, target, depth):
@@ -74,10 +71,15 @@ def by_induction(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     return None
 
 
+def _over_ranges(goal: Term) -> list[Term]:
+    return [atom for atom in atoms(goal) if atom.op in ("sum", "prod") and atom.args[0].op == "range"]
+
+
 def _is_explicit(total: Term, recurrent: set[Term]) -> bool:
-    """Whether something is known of how its terms go from one index to the next."""
+    """Whether there is more to induction on its length than comparing term by term."""
     families = [each for each in total.free if sort_of(each).parameters]
-    return total.op == "prod" or not families or not recurrent.isdisjoint(families)
+    in_strides = any(abs(coefficient(each)) > 1 for each in monomials(tidy(total.args[0].args[1])) if each.free)
+    return total.op == "prod" or in_strides or not families or not recurrent.isdisjoint(families)
 
 
 def _recurrent_families(ctx: Context) -> set[Term]:
@@ -101,15 +103,22 @@ def _start(ctx: Context, goal: Term, target: Term) -> Term:
     """The greatest of the lower bounds that the hypotheses and the ranges suggest."""
     orders = [fact.statement for fact in ctx.facts if fact.statement.op in ("le", "lt") and fact.right is target]
     bounds = [ZERO, *[add(each.args[0], ONE) if each.op == "lt" else each.args[0] for each in orders]]
-    for atom in atoms(goal):
-        if atom.op in ("sum", "prod") and atom.args[0].op == "range":
-            low, high = atom.args[0].args
-            bounds += filter(None, [solved_for(target, equal(ZERO, tidy(minus(add(high, ONE), low))))])
+    for low, high in (total.args[0].args for total in _over_ranges(goal)):
+        bounds += filter(None, [solved_for(target, equal(ZERO, tidy(minus(add(high, ONE), low))))])
     best = None
     for bound in map(tidy, bounds):
         if bound.kind in WHOLE and target not in bound.free and not bound.random and ctx.prove(at_most(bound, target)):
             best = bound if best is None or ctx.prove(at_most(best, bound)) else best
     return needed(best)
+
+
+def _by_substitution(ctx: Context, goal: Term, hypothesis: Theorem) -> Theorem | None:
+    """Where the hypothesis gives the value of a sum, and algebra does the rest."""
+    for equation in (hypothesis, symmetry(hypothesis)) if goal.op == "eq" else ():
+        if equation.left.op in ("sum", "prod"):
+            step = replaced(ctx, goal, equation)
+            return back(step, attempt(same_term, ctx, *step.right.args))
+    return None
 
 
 def _inducted(ctx: Context, goal: Term, target: Term, depth: int, total: Term | None = None) -> Theorem:
@@ -120,13 +129,17 @@ def _inducted(ctx: Context, goal: Term, target: Term, depth: int, total: Term | 
     base_goal, step_goal, _ = induction_goals(claim, index, start, 0, 1)
     reached, (known, wanted) = step_goal.args[0], step_goal.args[1].args
     inner = ctx.knowing(map(assume, (reached, wanted.args[0])))
-    inner = inner.knowing([modus_ponens(assume(known), needed(inner.prove(known.args[0])))])
-    step = reflexivity(wanted.args[1])
+    hypothesis = modus_ponens(assume(known), needed(inner.prove(known.args[0])))
+    inner = inner.knowing([hypothesis])
+    after, before = ({target: each} for each in (wanted.args[0].args[0], index))
     if total:
-        after, before = (substitute(total, {target: each}) for each in (wanted.args[0].args[0], index))
-        step = replaced(inner, step.right, related(inner, after, [before]))
+        shorter = [related(inner, substitute(total, after), [substitute(total, before)])]
+    else:
+        pairs = [(substitute(each, after), substitute(each.args[0], before)) for each in _over_ranges(goal)]
+        shorter = [found for pair in pairs if (found := attempt(fitted_to, inner, *pair))]
+    step = replaced(inner, wanted.args[1], *shorter)
     base = discharge(base_goal.args[0], needed(ctx.search(base_goal.args[1], depth)))
-    proof = needed(back(step, inner.search(step.right, depth)))
+    proof = needed(back(step, _by_substitution(inner, step.right, hypothesis) or inner.search(step.right, depth)))
     proof = discharge(reached, discharge(known, discharge(wanted.args[0], proof)))
     proof = instantiate(induction(claim, index, start, 0, 1, base, proof), {index: target})
     for _ in range(3):

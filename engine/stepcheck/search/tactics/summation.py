@@ -18,6 +18,8 @@ def by_closed_forms(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     totals = [atom for atom in atoms(goal) if atom.op in TOTALS and not atom.random]
     outcomes = [closed_form(ctx, total) for total in totals]
     known = [each for each in outcomes if isinstance(each, Theorem)]
+    if goal.op != "eq" and None in outcomes:  # it is more likely to hold term by term
+        return None
     if obstacle := next((each for each in outcomes if isinstance(each, Term) and not settled(ctx, each)), None):
         return split(ctx, goal, obstacle, depth + 1)
     step = replaced(ctx, goal, *known) if known else reflexivity(goal)

@@ -8,7 +8,7 @@ from itertools import permutations
 
 from stepcheck.kernel import Theorem, symmetry, transitivity
 from stepcheck.search.context import Context
-from stepcheck.search.hypergeometric.formal import anatomy, may_be_hypergeometric, quotient, shifted, whole_difference
+from stepcheck.search.hypergeometric.formal import anatomy, may_be_hypergeometric, quotient, shifted
 from stepcheck.search.hypergeometric.models import Model, models
 from stepcheck.search.matching import matches
 from stepcheck.search.polynomials import monomials
@@ -16,7 +16,19 @@ from stepcheck.search.registry import Move, Stuck, attempt, mover, needed, split
 from stepcheck.search.rewriting import replaced
 from stepcheck.search.theories.sums import body_function
 from stepcheck.search.theories.telescoping import Unsettled, related, require_order, telescoped
-from stepcheck.terms import MINUS_ONE, NATURALS, ONE, SCALAR, ZERO, Term, add, function, instance, minus, mul, node
+from stepcheck.terms import (
+    INTEGERS,
+    MINUS_ONE,
+    ONE,
+    SCALAR,
+    ZERO,
+    Term,
+    add,
+    function,
+    instance,
+    mul,
+    node,
+)
 
 TOTALS = {"sum": "range", "series": "ray"}
 
@@ -32,10 +44,10 @@ def closed_form(ctx: Context, total: Term) -> Theorem | Term | None:
     """⊢ total = its closed form; or a condition that stands in the way of one."""
     if total.op not in TOTALS or total.args[0].op != TOTALS[total.op] or total.kind not in SCALAR:
         return None
-    return ctx.remember(("closed form", total), lambda: first_way(_ways(ctx, total)))
+    return ctx.remember(("closed form", total), lambda: _first_way(_ways(ctx, total)))
 
 
-def first_way(ways: Iterable[Callable[[], Theorem | None]]) -> Theorem | Term | None:
+def _first_way(ways: Iterable[Callable[[], Theorem | None]]) -> Theorem | Term | None:
     obstacle = None
     for way in ways:
         try:
@@ -56,11 +68,11 @@ def _ways(ctx: Context, total: Term) -> Iterator[Callable[[], Theorem | None]]:
         for model in models(total, found) if found else ():
             yield partial(_by_model, ctx, total, model)
     else:
-        for antidifference in _written_antidifferences(body, index):
+        for antidifference in written_antidifferences(body, index):
             yield partial(telescoped, ctx, [(ONE, total)], total.args[0], function(index, antidifference))
 
 
-def _written_antidifferences(body: Term, index: Term) -> Iterator[Term]:
+def written_antidifferences(body: Term, index: Term) -> Iterator[Term]:
     """Where the body is written g(i + d) - g(i): g(i) + ... + g(i + d - 1)."""
     terms = monomials(body)
     for first, second in permutations(terms) if len(terms) == 2 else ():
@@ -71,8 +83,7 @@ def _written_antidifferences(body: Term, index: Term) -> Iterator[Term]:
 
 def _by_model(ctx: Context, total: Term, model: Model) -> Theorem:
     if "n" in model.values:
-        if not _is_near_end(total, minus(model.values["n"], model.offset)) and model.law == "vandermonde":
-            needed(ctx.prove(node("member", model.values["n"], NATURALS)))
+        needed(ctx.prove(node("member", model.values["n"], INTEGERS)))
         require_order(ctx, ZERO, model.values["n"])
     known = ctx.law(model.law, **model.values)
     if model.offset is not ZERO:
@@ -83,10 +94,6 @@ def _by_model(ctx: Context, total: Term, model: Model) -> Theorem:
     return transitivity(relation, replaced(ctx, relation.right, known))
 
 
-def _is_near_end(total: Term, value: Term) -> bool:
-    return whole_difference(value, total.args[0].args[-1]) is not None
-
-
 @mover(*TOTALS)
 def _evaluate(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
     """Without a closed form, a sum is put in terms of the similar ones that are simpler."""
@@ -95,11 +102,11 @@ def _evaluate(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move
         yield "closed form", found
     elif is_hypergeometric_total(ctx, atom):
         simpler = sorted((each for each in others if (each.size, each) < (atom.size, atom)), key=lambda t: (t.size, t))
-        if partners := similar(ctx, atom, simpler):
+        if partners := _similar(ctx, atom, simpler):
             yield "closed form", related(ctx, atom, partners)
 
 
-def similar(ctx: Context, total: Term, others: Iterable[Term]) -> list[Term]:
+def _similar(ctx: Context, total: Term, others: Iterable[Term]) -> list[Term]:
     """Those whose terms are rational multiples of this one's."""
     _, index, body = ctx.enter(total)
     return [

@@ -10,7 +10,7 @@ from stepcheck.search.hypergeometric.formal import whole_difference
 from stepcheck.search.polynomials import constant_term, tidy, top_atoms
 from stepcheck.search.registry import Move, attempt, mover, simplifier, splitter
 from stepcheck.search.rewriting import by_algebra, in_argument, replaced
-from stepcheck.terms import MINUS_ONE, ZERO, Term, add, less
+from stepcheck.terms import MINUS_ONE, ZERO, Term, add, less, minus
 
 LONGEST_SHIFT = 100
 FARTHEST = 8  # of binomials that count as neighbours
@@ -44,6 +44,10 @@ def _outside_the_triangle(ctx: Context, atom: Term) -> Iterator[Term]:
 @mover("binom")
 def _towards_neighbour(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
     yield "neighbours", by_neighbour(ctx, atom, others)
+    top, bottom = atom.args
+    tops = [other.args[0] for other in others if other.op == "binom" and other is not atom]
+    if any(whole_difference(other, minus(bottom, top)) is not None for other in tops):
+        yield ("negation", atom), attempt(ctx.law, "binom_negation", x=top, k=bottom)
 
 
 def by_neighbour(ctx: Context, atom: Term, others: Sequence[Term]) -> Theorem | None:

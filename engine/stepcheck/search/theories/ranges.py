@@ -12,6 +12,7 @@ from stepcheck.search.registry import Move, attempt, mover, needed
 from stepcheck.search.rewriting import in_argument
 from stepcheck.search.theories.linear import Linear, exchanged, inner_sum, taken_inside
 from stepcheck.search.theories.sums import body_function, same_set
+from stepcheck.search.theories.telescoping import adjusted, restricted
 from stepcheck.terms import (
     FUNCTIONS,
     MINUS_ONE,
@@ -42,7 +43,7 @@ def _align(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
     partners = [other for other in others if other.op == atom.op and other is not atom]
     for other in dict.fromkeys(partner.args[0] for partner in partners):
         if other is not domain:
-            yield ("fit", other), attempt(_fitted, ctx, atom, other)
+            yield ("fit", other), attempt(fitted_to, ctx, atom, other)
     if domain.op != "range":
         return
     for partner in partners:
@@ -87,11 +88,11 @@ def _reindexed(ctx: Context, atom: Term, name: str, offset: Term, target: Term) 
     start, end = atom.args[0].args
     law = ctx.law(f"{atom.op}_{name}", f=body_function(ctx, atom), a=start, b=end, j=offset)
     law = transitivity(law, domain_congruence(law.right, ctx.simplify(law.right.args[0])))
-    fitted = attempt(_fitted, ctx, law.right, target)
+    fitted = attempt(fitted_to, ctx, law.right, target)
     return transitivity(law, fitted) if fitted else law
 
 
-def _fitted(ctx: Context, atom: Term, target: Term) -> Theorem | None:
+def fitted_to(ctx: Context, atom: Term, target: Term) -> Theorem | None:
     """⊢ atom = the same over the part of its domain that lies in `target`, combined with the rest."""
     domain, body = atom.args[0], body_function(ctx, atom)
     if domain is target:
@@ -170,3 +171,15 @@ def widen(ctx: Context, total: Term, wide: Term) -> Theorem:
 
 def _swapped(linear: Linear, inside: Theorem) -> Theorem:
     return transitivity(linear.over(inside), exchanged(linear, inside.right))
+
+
+@mover("sum", "series")
+def _extend(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
+    """A part of a sum that a hypothesis speaks of is that sum less the other parts."""
+    stated = [
+        each for fact in ctx.facts if fact.statement.op == "eq" for each in fact.statement.args if each.op == atom.op
+    ]
+    for whole in dict.fromkeys(map(ctx.normal, stated)) if atom.args[0].op in ("range", "ray") else ():
+        is_wider = whole.op == atom.op and whole.args[0].op == atom.args[0].op and whole is not atom
+        if is_wider and whole.args[1] is atom.args[1] and (parts := attempt(restricted, ctx, whole, atom.args[0])):
+            yield ("extend", whole), adjusted(ctx, atom, [(MINUS_ONE, parts)])

@@ -3,26 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 from stepcheck.kernel import Theorem, convert, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.hypergeometric.formal import is_rational, may_be_hypergeometric, shifted, term_ratio
-from stepcheck.search.instances import local_instances, local_laws
-from stepcheck.search.polynomials import as_power, atoms, factors, occurs, tidy
+from stepcheck.search.instances import local_laws
+from stepcheck.search.polynomials import as_power, collected, factors, negated, occurs, tidy
 from stepcheck.search.registry import Move, attempt, mover, needed, prover
 from stepcheck.search.rewriting import back, bridge, by_algebra, normalized
+from stepcheck.search.theories.closed_forms import written_antidifferences
 from stepcheck.search.theories.linear import Linear
 from stepcheck.search.theories.ranges import reindexings
-from stepcheck.search.theories.sums import body_function, solved_for
+from stepcheck.search.theories.sums import body_function, solved_for, stated_bounds
 from stepcheck.search.theories.telescoping import restricted, same_term, sequence_limit
 from stepcheck.terms import (
+    MINUS_ONE,
     ONE,
+    OVER_OUTCOMES,
     SCALAR,
     WHOLE,
     ZERO,
     Term,
     add,
     at_most,
+    bind,
     equal,
     function,
     instance,
@@ -31,28 +36,69 @@ from stepcheck.terms import (
     node,
     number,
     power,
-    substitute,
+    sort_of,
 )
 
 
 @prover("summable")
-def _by_ratio(ctx: Context, goal: Term) -> Theorem | None:
-    """A hypergeometric term is judged by the limit of its ratio, and a rational one by its degree."""
+def _by_formula(ctx: Context, goal: Term) -> Theorem | None:
+    """The tests for a term that is given by a formula."""
     linear, body = Linear.of(ctx, goal)
-    index = needed(linear.bound)
-    if index not in body.free or not may_be_hypergeometric(body, index):
+    if linear.bound not in body.free or body.kind not in SCALAR or any(sort_of(each).parameters for each in body.free):
         return None
-    if is_rational(body, index):
-        limit = sequence_limit(ctx, function(index, mul(power(index, number(2)), body)))
-        return linear.law("order", *limit, r=number(2), f=body, c=limit[1].right)
+    if any(part.op in OVER_OUTCOMES for part in body.subterms()):
+        return None
+    tests = (_by_ratio, _by_alternation, _by_order, _by_telescoping)
+    return next(filter(None, (attempt(test, linear, body) for test in tests)), None)
+
+
+def _by_ratio(linear: Linear, body: Term) -> Theorem | None:
+    ctx, index = linear.outer, needed(linear.bound)
+    if is_rational(body, index) or not may_be_hypergeometric(body, index):
+        return None
     ratio = term_ratio(ctx, body, index)
     limit = sequence_limit(ctx, function(index, ratio))
     needed(ctx.prove(less(node("abs", limit[1].right), ONE)))
-    start = _beyond_poles(ctx, goal.args[0].args[0], ratio, index)
-    tail, _ = Linear.of(ctx, goal.with_args((node("ray", start), goal.args[1])))
-    at = {index: needed(tail.bound)}
-    recurrence = same_term(tail.inner, substitute(shifted(body, index, 1), at), substitute(mul(ratio, body), at))
-    return linear.law("ratio", *limit, tail.throughout(recurrence), f=body, g=ratio, b=start, c=limit[1].right)
+    start = _beyond_poles(ctx, needed(linear.domain).args[0], ratio, index)
+    tail, recurrence = Linear.of(
+        ctx, bind("summable", node("ray", start), index, equal(shifted(body, index, 1), mul(ratio, body)))
+    )
+    known = tail.throughout(same_term(tail.inner, *recurrence.args))
+    return linear.law("ratio", *limit, known, f=body, g=ratio, b=start, c=limit[1].right)
+
+
+def _by_alternation(linear: Linear, body: Term) -> Theorem | None:
+    index = needed(linear.bound)
+    sign = power(MINUS_ONE, index)
+    size = linear.inner.normal(mul(sign, body))
+    if not occurs(sign, linear.inner.normal(body)) or occurs(sign, size):
+        return None
+    scale = MINUS_ONE if linear.inner.prove(at_most(size, ZERO)) else ONE
+    return linear.law("alternating", f=body, g=mul(scale, size), c=scale)
+
+
+def _by_order(linear: Linear, body: Term) -> Theorem | None:
+    """Against the power of the index that it has as a factor, or against the first that its formula falls below."""
+    index = needed(linear.bound)
+    own = [
+        negated(times)
+        for base, times in collected(body).items()
+        if base is index and times.free and index not in times.free
+    ]
+    for order in (*own, number(2), number(Fraction(9, 8))):
+        if linear.outer.prove(less(ONE, order)):
+            sequence = function(index, mul(power(index, order), body))
+            if limit := attempt(sequence_limit, linear.outer, sequence):
+                return linear.law("order", *limit, r=order, f=body)
+    return None
+
+
+def _by_telescoping(linear: Linear, body: Term) -> Theorem | None:
+    index = needed(linear.bound)
+    for antidifference in written_antidifferences(body, index):
+        limit = sequence_limit(linear.outer, function(index, antidifference))
+        return linear.law("telescope exists", *limit, f=body, g=antidifference, c=limit[1].right)
+    return None
 
 
 def _beyond_poles(ctx: Context, start: Term, ratio: Term, index: Term) -> Term:
@@ -114,21 +160,13 @@ def _by_domination(ctx: Context, goal: Term) -> Theorem | None:
     kept += [each for each in known if each is not body and set(factors(each)) <= set(factors(body))]
     for part in kept:
         rest = mul(*[each for each in factors(body) if each not in factors(part)])
-        for bound in dict.fromkeys([*_stated_bounds(linear.inner, rest), ONE, *(known if part is ONE else ())]):
+        stated = [bound for _, bound, _ in stated_bounds(linear.inner, rest, index)]
+        for bound in dict.fromkeys([*stated, ONE, *(known if part is ONE else ())]):
             majorant = linear.inner.normal(mul(node("abs", part), bound))
-            if (may_be_hypergeometric(majorant, index) or majorant in known) and index in majorant.free:
-                if law := attempt(linear.law, "dominated", h=part, f=rest, g=bound):
-                    return back(linear.over(by_algebra(linear.inner, body, mul(part, rest)), "summable"), law)
+            is_plain = index in majorant.free and (may_be_hypergeometric(majorant, index) or majorant in known)
+            if is_plain and (law := attempt(linear.law, "dominated", h=part, f=rest, g=bound)):
+                return back(linear.over(by_algebra(linear.inner, body, mul(part, rest)), "summable"), law)
     return None
-
-
-def _stated_bounds(ctx: Context, term: Term) -> Iterator[Term]:
-    for atom in atoms(node("abs", term)):
-        for law, values in local_instances(ctx, atom):
-            if law.conclusion.op in ("le", "lt") and not occurs(
-                atom, bound := substitute(law.conclusion.args[1], values)
-            ):
-                yield bound
 
 
 @mover("series")

@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import permutations
 
 from stepcheck.kernel import (
     Theorem,
+    assume,
+    discharge,
     transitivity,
 )
 from stepcheck.search.context import Context
-from stepcheck.search.polynomials import factors, linear_in, tidy
-from stepcheck.search.registry import attempt, needed, simplifier, splitter
+from stepcheck.search.instances import local_instances
+from stepcheck.search.polynomials import atoms, factors, linear_in, occurs, tidy
+from stepcheck.search.registry import attempt, fact_source, needed, simplifier, splitter
 from stepcheck.search.rewriting import by_algebra, chain, in_argument
 from stepcheck.search.theories.linear import Linear
 from stepcheck.terms import (
@@ -21,6 +26,7 @@ from stepcheck.terms import (
     Kind,
     Term,
     add,
+    at_most,
     bind,
     conjunction,
     equal,
@@ -121,3 +127,40 @@ def _index_condition(ctx: Context, term: Term) -> Theorem | None:
 def _emptiness(ctx: Context, atom: Term) -> Iterator[Term]:
     if atom.args[0].op == "range":
         yield less(*reversed(atom.args[0].args))
+
+
+def stated_bounds(ctx: Context, body: Term, index: Term) -> Iterator[tuple[Term, Term, Theorem]]:
+    """The parts of a body that vary, each with what a hypothesis says that it lies above or below, and that fact."""
+    for atom in (each for each in atoms(body) if index in each.free and each is not index):
+        size = node("abs", atom)
+        for law, values in (*local_instances(ctx, atom), *local_instances(ctx, size)):
+            fact = attempt(ctx.apply, law, values) if law.conclusion.op in ("le", "lt") else None
+            for part, bound in permutations(fact.statement.args) if fact else ():
+                if fact and occurs(part, body) and occurs(atom, part) and not occurs(atom, bound):
+                    yield part, bound, fact
+                elif fact and part is size:
+                    yield from ((atom, each, fact) for each in (bound, mul(MINUS_ONE, bound)))
+
+
+@fact_source
+def _inhabited_ranges(ctx: Context, in_sight: Sequence[Term]) -> Iterator[Theorem]:
+    """A sum that is said not to be 0 has some terms."""
+    for layer in ctx.layers:
+        for fact in layer.remember("inhabited", partial(_inhabited, layer), []):
+            if not fact.statement.free.isdisjoint(in_sight):
+                yield fact
+
+
+def _inhabited(layer: Context) -> list[Theorem]:
+    found = []
+    for statement, fact in layer.own_facts.items():
+        for total, other in permutations(statement.args) if statement.op in ("eq", "lt", "le") else ():
+            if total.op == "sum" and total.args[0].op == "range" and other.op == "number" and total.kind in SCALAR:
+                found.append(attempt(_has_terms, layer, total, fact))
+    return [each for each in found if each]
+
+
+def _has_terms(ctx: Context, total: Term, fact: Theorem) -> Theorem:
+    start, end = total.args[0].args
+    empty = ctx.law("sum_empty_range", assume(less(end, start)), f=body_function(ctx, total), a=start, b=end)
+    return ctx.obvious(at_most(start, end), fact, discharge(less(end, start), empty))

@@ -11,12 +11,12 @@ from stepcheck.search.hypergeometric.formal import (
     factored,
     is_rational,
     quotient,
-    separated,
+    shifted,
     term_ratio,
     whole_difference,
 )
 from stepcheck.search.hypergeometric.gosper import telescoper
-from stepcheck.search.polynomials import as_power, factors, tidy, top_atoms
+from stepcheck.search.polynomials import as_power, factors, split, tidy, top_atoms
 from stepcheck.search.registry import Stuck, attempt, needed
 from stepcheck.search.rewriting import back, by_algebra, chain, in_argument, replaced, then_simplify
 from stepcheck.search.theories.gamma import by_neighbour
@@ -58,23 +58,43 @@ def related(ctx: Context, total: Term, partners: Sequence[Term]) -> Theorem:
     ratio = term_ratio(ctx, body, index)
     ctx.spend(10 + ratio.size)
     scales, certificate = telescoper(index, ratio, multiples)
-    rational, rest = separated(body, index)
-    rational = factored(mul(certificate, rational))
-    for each in (rational, *scales):
-        _require_regular(ctx, each, index)
+    for scale in scales:
+        _require_regular(ctx, scale, index)
     weighted = [(ONE, total), *[each for each in zip(scales, partners, strict=True) if each[0] is not ZERO]]
-    antidifference = function(index, ZERO if rational is ZERO else mul(rational, rest))
     ends = _shared_ends(ctx, [term.args[0] for _, term in weighted])
+    shared = total.with_args((total.args[0].with_args(tuple(ends)), total.args[1]))
+    forms = _antidifferences(ctx, function(index, factored(certificate)), [shared, *[t for _, t in weighted[1:]]])
     for trims in ((0, 0), (0, -1), (1, 0), (1, -1)) if total.op == "sum" else ((0,), (1,)):
         domain = total.args[0].with_args(tuple(tidy(add(e, number(by))) for e, by in zip(ends, trims, strict=True)))
-        if found := telescoped(ctx, weighted, domain, antidifference):
-            return found
+        for antidifference in forms[: 1 if any(trims) else 2]:
+            if found := telescoped(ctx, weighted, domain, antidifference):
+                return found
     raise Stuck
 
 
+def _antidifferences(ctx: Context, certificate: Term, totals: Sequence[Term]) -> list[Term]:
+    """The certificate times the first term, written by way of each similar term; those with fewest poles first."""
+    inner, index, body = ctx.enter(totals[0])
+    if certificate.args[1] is ZERO:
+        return [certificate]
+    cores = [split(factored(instance(total, index)), lambda each: not is_rational(each, index))[1] for total in totals]
+    forms = []
+    for core in dict.fromkeys([*cores, shifted(cores[0], index, -1)]):
+        rational = factored(mul(instance(certificate, index), quotient(ctx, body, core, index)))
+        poles = [base for base in _denominators(rational) if not inner.prove(nonzero(base))]
+        forms.append(([index in pole.free for pole in poles], rational, core))
+    forms.sort(key=lambda form: (len(form[0]), form[0].count(False)))
+    _require_regular(ctx, forms[0][1], index)
+    return [function(index, mul(rational, core)) for poles, rational, core in forms if poles == forms[0][0]]
+
+
+def _denominators(product: Term) -> list[Term]:
+    return [base for base, times in map(as_power, factors(product)) if times.data < 0]
+
+
 def _require_regular(ctx: Context, product: Term, index: Term) -> None:
-    for base, times in map(as_power, factors(product)):
-        if times.data < 0 and index not in base.free and not ctx.prove(nonzero(base)):
+    for base in _denominators(product):
+        if index not in base.free and not ctx.prove(nonzero(base)):
             raise Unsettled(equal(base, ZERO))
 
 
@@ -116,7 +136,7 @@ def telescoped(ctx: Context, weighted: Sequence[Piece], domain: Term, antidiffer
         values["c"] = known[-1].right
     whole = linear.law("telescope", *known, **values)
     cuts = [(scale, restricted(ctx, term, domain)) for scale, term in weighted if term.args[0] is not domain]
-    return _adjusted(ctx, total, [(ONE, transitivity(symmetry(linear.spread(pieces)), whole)), *cuts])
+    return adjusted(ctx, total, [(ONE, transitivity(symmetry(linear.spread(pieces)), whole)), *cuts])
 
 
 def _limit_of_terms(linear: Linear, term: Term) -> list[Theorem]:
@@ -141,7 +161,7 @@ def restricted(ctx: Context, total: Term, domain: Term) -> Theorem:
     return ctx.law(f"{total.op}_within", f=body_function(ctx, total), **ends)
 
 
-def _adjusted(ctx: Context, term: Term, equations: Sequence[tuple[Term, Theorem]]) -> Theorem:
+def adjusted(ctx: Context, term: Term, equations: Sequence[tuple[Term, Theorem]]) -> Theorem:
     """⊢ term = term + c (r - l) + ..., multiplied out, for weights c and equations l = r."""
     zeros = []
     for scale, equation in equations:
