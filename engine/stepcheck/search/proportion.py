@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from stepcheck.kernel import Theorem, conjoin, factor
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import split, tidy
-from stepcheck.terms import ONE, Term, equal, mul, nonzero, number, over, substitute
+from stepcheck.terms import ONE, Kind, Term, equal, mul, node, nonzero, number, over, substitute
 
 
 def prove_proportional(ctx: Context, goal: Term, depth: int) -> Theorem | None:

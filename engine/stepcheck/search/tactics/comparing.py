@@ -1,4 +1,4 @@
-"""Getting one comparison from another: by a factor of known sign, by logarithms, or by clearing denominators."""
+"""Getting one comparison from another: by a factor of known sign, by logarithms or squares, or by factoring."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from itertools import islice
 from stepcheck.kernel import Theorem, assume, by_signs, convert, discharge, factor, symmetry, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import as_power, costly, factors, monomials, top_atoms
-from stepcheck.search.registry import Rule, attempt, needed, tactic
+from stepcheck.search.registry import attempt, needed, tactic
 from stepcheck.search.rewriting import (
     back,
     by_algebra,
@@ -20,11 +20,10 @@ from stepcheck.search.rewriting import (
     then_simplify,
 )
 from stepcheck.search.tactics.cases import split
-from stepcheck.search.tactics.solving import by_arithmetic
 from stepcheck.search.theories.factoring import oriented
 from stepcheck.search.theories.logic import settled
 from stepcheck.search.theories.powers import in_exponentials, in_logarithms
-from stepcheck.terms import ZERO, Term, at_most, equal, less, mul, node, over
+from stepcheck.terms import ONE, ZERO, Term, at_most, equal, less, mul, node, over
 
 MOST_FACTS = 6
 
@@ -54,14 +53,13 @@ def by_scaling(ctx: Context, goal: Term, depth: int) -> Theorem | None:
 
 @tactic(9)
 def by_scaling_both_ways(ctx: Context, goal: Term, depth: int) -> Theorem | None:
-    """Two comparisons say the same if one is a multiple of the other, as they stand or after taking logarithms."""
+    """Two comparisons say the same if one is a multiple of the other, as they stand or once restated."""
     if goal.op != "eq" or not all(map(is_comparison, goal.args)):
         return None
 
     def forms(side: Term) -> Iterator[Theorem]:
         yield ctx.simplify(side)
-        if _has_logarithm_or_exponent(goal) and (logs := attempt(in_logarithms, ctx, side)):
-            yield then_simplify(ctx, logs)
+        yield from (then_simplify(ctx, form) for form in _restatements(ctx, side, _has_logarithm_or_exponent(goal)))
 
     def follows(first: Term, second: Term) -> Theorem:
         return discharge(first, needed(_as_multiple(ctx, second, assume(first))))
@@ -136,32 +134,33 @@ def by_one_factor(ctx: Context, goal: Term, depth: int) -> Theorem | None:
 
 
 @tactic(25)
-def by_logarithms_of_facts(ctx: Context, goal: Term, depth: int) -> Theorem | None:
-    return _in_logarithms_throughout(ctx, goal, lambda inner, form: inner.prove(form) or by_scaling(inner, form, depth))
-
-
-@tactic(57)
-def by_arithmetic_on_logarithms(ctx: Context, goal: Term, depth: int) -> Theorem | None:
-    """The same with the solver's full effort, where the fact is the premise of this very implication."""
-    premises = [fact.statement for fact in ctx.own_facts.values() if is_comparison(fact.statement)]
-    if len(premises) != 1 or not (_has_logarithm_or_exponent(premises[0]) and _has_logarithm_or_exponent(goal)):
-        return None
-    return _in_logarithms_throughout(ctx, goal, lambda inner, form: by_arithmetic(inner, form, depth))
-
-
-def _in_logarithms_throughout(ctx: Context, goal: Term, finish: Rule) -> Theorem | None:
-    """Take logarithms of the goal, of the facts, or of both, and compare again."""
+def by_restating(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """Take logarithms or squares of the goal, of the facts, or of both, and compare again."""
     step = ctx.simplify(goal)
-    facts = [fact for fact in _comparisons_about(ctx, goal) if costly(fact.statement) <= costly(goal)]
-    statements = [step.right, *[fact.statement for fact in facts]]
-    if not is_comparison(step.right) or not any(map(_has_logarithm_or_exponent, statements)):
+    if not is_comparison(step.right):
         return None
-    taken = [convert(logs, fact) for fact in facts if (logs := attempt(in_logarithms, ctx, fact.statement))]
-    inner = ctx.knowing(taken)
-    for form in filter(None, (step, attempt(in_logarithms, ctx, goal))):
-        if proof := finish(inner, form.right):
+    facts = [fact for fact in _comparisons_about(ctx, goal) if costly(fact.statement) <= costly(goal)]
+    logs = any(map(_has_logarithm_or_exponent, [step.right, *[fact.statement for fact in facts]]))
+    inner = ctx.knowing(convert(form, fact) for fact in facts for form in _restatements(ctx, fact.statement, logs))
+    for form in (step, *_restatements(ctx, goal, logs)):
+        if proof := inner.prove(form.right) or by_scaling(inner, form.right, depth):
             return back(form, proof)
     return None
+
+
+def _restatements(ctx: Context, comparison: Term, logs: bool) -> Iterator[Theorem]:
+    """⊢ comparison = that of the squares, where a side has a root; and with `logs`, that of the logarithms."""
+    if is_comparison(comparison) and any(map(_has_root, comparison.args)):
+        low, high = comparison.args
+        if squared := attempt(ctx.law, f"square_{comparison.op}", x=low, y=high):
+            yield squared
+    if logs and (taken := attempt(in_logarithms, ctx, comparison)):
+        yield taken
+
+
+def _has_root(product: Term) -> bool:
+    powers = [as_power(each) for each in factors(product)]
+    return any(times.data.denominator == 2 or (times is not ONE and _has_root(base)) for base, times in powers)
 
 
 @tactic(56)
