@@ -31,7 +31,7 @@ from stepcheck.script.model import (
     Step,
 )
 from stepcheck.search import Rulebook, empty_context, rulebook_of
-from stepcheck.terms import Term
+from stepcheck.terms import Term, conjunction, implication
 
 DEFAULT_BUDGET = 60_000
 Event = StepResult | Problem
@@ -60,7 +60,10 @@ def _rulebook() -> Rulebook:
 @cache
 def library_fact(name: str) -> Fact:
     entry = next(entry for entry in entries() if entry.name == name)
-    return Fact("library theorem" if entry.proof else "library axiom", name, entry.statement, words=entry.words)
+    statement = implication(conjunction(*entry.statements.hypotheses), entry.statements.conclusion)
+    return Fact(
+        "library axiom" if entry.is_axiom else "library theorem", name, statement, words=entry.words, tags=entry.tags
+    )
 
 
 class Checker:

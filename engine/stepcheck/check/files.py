@@ -16,6 +16,7 @@ class Source:
     path: Path
     root: Path  # imports must stay within this folder
     refusal: str = ""  # why it cannot be checked
+    text: str | None = None  # to be read in place of the file, as if it were saved there
 
 
 def find_scripts(paths: Iterable[Path]) -> list[Source]:

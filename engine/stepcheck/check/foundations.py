@@ -8,6 +8,7 @@ from functools import cache
 from stepcheck.check.checker import Checker, library_fact
 from stepcheck.check.results import Fact, StepResult
 from stepcheck.library import Entry, entries
+from stepcheck.library.reading import proof_of
 from stepcheck.search import rulebook_of
 
 
@@ -17,9 +18,8 @@ def library_facts() -> list[Fact]:
 
 def prove_again(entry: Entry) -> list[StepResult]:
     """The steps of a library theorem, judged with only what stands before it. Its `show` is the last."""
-    assert entry.proof is not None
     earlier = entries()[: entries().index(entry)]
-    return [each for each in Checker(rulebook_of(earlier)).run(entry.proof) if isinstance(each, StepResult)]
+    return [each for each in Checker(rulebook_of(earlier)).run(proof_of(entry)) if isinstance(each, StepResult)]
 
 
 def axioms_under(laws: Iterable[str]) -> list[Fact]:
@@ -31,4 +31,6 @@ def axioms_under(laws: Iterable[str]) -> list[Fact]:
 @cache
 def _axioms_under(name: str) -> frozenset[str]:
     entry = next(entry for entry in entries() if entry.name == name)
-    return frozenset().union(*map(_axioms_under, prove_again(entry)[-1].laws)) if entry.proof else frozenset([name])
+    return (
+        frozenset().union(*map(_axioms_under, prove_again(entry)[-1].laws)) if not entry.is_axiom else frozenset([name])
+    )

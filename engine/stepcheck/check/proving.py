@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import islice
 
 from stepcheck import refute
 from stepcheck.check.scope import Lemma, Scope
 from stepcheck.kernel import Theorem, assume, conjoin, definedness, everywhere, here, meaning
 from stepcheck.script.model import Hint
-from stepcheck.search import Context, Law, cut, instances_at, prove_proportional
-from stepcheck.terms import TRUE, Term, node
+from stepcheck.search import Context, Law, by_citation, cut, instances_at, prove_proportional
+from stepcheck.search.theories.nearby import off_the_breaks
+from stepcheck.terms import TRUE, Term, equal, mul, node, nonzero
 
-DEPTHS = (1, 2, 3)
+DEEPEST = 3
 RECENT_STEPS = 200  # how far back an unlabelled step can be used
 MOST_STEPS = 16
 MOST_RESULTS = 24
@@ -39,12 +41,14 @@ class Prover:
     _known: list[Theorem] = field(default_factory=list)
 
     def __post_init__(self) -> None:
+        self._budget = self.scope.empty.engine.budget
         cited = [lemma for hint in self.hints for lemma in self._cited(hint)]
         others = [lemma for lemma in self._relevant() if lemma not in cited]
-        self._lemmas = [*cited, *others]
-        firm = [lemma for lemma in self._lemmas if self._is_firm(lemma)]
-        stages = [[lemma for lemma in cited if lemma in firm], firm]
-        self._stages = [stage for place, stage in enumerate(stages) if not place or stage != stages[0]]
+        general = [lemma.general for lemma in cited if lemma.general and not lemma.on_request]
+        self._lemmas = list(dict.fromkeys([*cited, *others, *general]))
+        firm = [lemma for lemma in self._lemmas if self._is_firm(lemma.theorem)]
+        stages = [tuple(each for each in stage if each in firm) for stage in (cited, cited + others, cited + general)]
+        self._stages = list(dict.fromkeys(stages))
         self._last_resort = [self._lemmas] if firm != self._lemmas else []
         self._hinted = [each for hint in self.hints for each in self._instances(hint)]
 
@@ -53,66 +57,93 @@ class Prover:
         proved: list[Theorem] = []
         for condition in definedness(self.claim):
             goal = meaning(condition)
-            proof = self.quickly(goal) or self._patiently(condition, goal)
+            proof = self._settled(goal) or self.quickly(goal) or self._patiently(condition, goal)
             if proof is None and not assuming:
                 return False
-            if proof is None:
-                need = node("always", goal) if goal.random else goal
-                self.needs[need] = condition
-                proof = here(assume(need)) if goal.random else assume(need)
-                self._known.append(proof)
-            proved.append(proof)
+            for plainer in () if proof else off_the_breaks(condition):
+                if not self.quickly(meaning(plainer)):
+                    self._need(plainer)
+                proof = self.quickly(goal)
+            proved.append(proof or self._need(condition))
         self._conditions = proved
         self._known += [each for each in proved if each not in self._known and _is_informative(each.statement)]
         return True
 
+    def _settled(self, goal: Term) -> Theorem | None:
+        """A condition that an earlier step has met, under hypotheses that are still in force."""
+        proof = self.scope.settled.get(goal)
+        return proof if proof and self._is_firm(proof) else None
+
+    def _need(self, condition: Term) -> Theorem:
+        goal = meaning(condition)
+        need = node("always", goal) if goal.random else goal
+        self.needs[need] = condition
+        self._known.append(here(assume(need)) if goal.random else assume(need))
+        return self._known[-1]
+
     def _patiently(self, condition: Term, goal: Term) -> Theorem | None:
+        if proof := self._first(self._stages[1:2], goal, 0):
+            return proof
         if refute.sample(condition, [*self.scope.written, *self.needs.values()], refute.Effort.GLANCE).witness:
             return None
-        return self.scope.empty.engine.budget.within(0.4, self.by_search, goal)
+        return self._budget.within(0.4, self.by_search, goal)
 
     def quickly(self, goal: Term) -> Theorem | None:
-        return self._first(self._stages, goal, 0)
+        """What is known already, or follows from what was cited by substitution or by the quick prover."""
+        for stage in self._stages[:2]:
+            if proof := self._context(stage).known(goal):
+                return proof
+        cited = self._stages[0]
+        if cited and (proof := self._budget.within(0.2, by_citation, self._context(cited), goal)):
+            return proof
+        return self._first([cited], goal, 0)
 
     def by_search(self, goal: Term) -> Theorem | None:
-        self.searched = True
-        budget = self.scope.empty.engine.budget
-        for stages, depths in ((self._stages, DEPTHS), (self._last_resort, (0, *DEPTHS))):
-            for depth in depths if stages else ():
-                share = 0.95 if depth == DEPTHS[-1] and (stages is self._last_resort or not self._last_resort) else 0.6
-                if proof := budget.within(share, self._first, stages, goal, depth):
+        """Fewer facts are searched more deeply before more facts are."""
+        for stages in (self._stages, self._last_resort):
+            tries = [(place, depth) for place in range(len(stages)) for depth in range(DEEPEST + 1)]
+            for place, depth in sorted(tries, key=lambda each: (sum(each), each[0])):
+                self.searched = depth > 0
+                if proof := self._first(stages[place : place + 1], goal, depth):
                     return proof
         return None
 
-    def _first(self, stages: Iterable[list[Lemma]], goal: Term, depth: int) -> Theorem | None:
+    def _first(self, stages: Iterable[Sequence[Lemma]], goal: Term, depth: int) -> Theorem | None:
         for stage in stages:
-            ctx = self._context(stage)
             find = prove_proportional if goal.op == "propto" else Context.search
-            if proof := ctx.engine.budget.within(0.7 if depth else 0.5, find, ctx, goal, depth):
+            if proof := self._budget.within(0.9 if depth == DEEPEST else 0.5, find, self._context(stage), goal, depth):
                 return proof
         return None
 
     def _context(self, lemmas: Sequence[Lemma]) -> Context:
-        facts = [lemma.assumed for lemma in lemmas if not lemma.variables]
-        facts += [each for lemma in lemmas if lemma.variables for each in lemma.as_stated]
-        facts += [theorem for lemma, theorem in self._hinted if lemma is None or lemma in lemmas]
+        facts = [theorem for lemma, theorem in self._hinted if lemma is None or lemma in lemmas]
+        lemmas = [lemma for lemma in lemmas if all(lemma is not given for given, _ in self._hinted)]
+        facts += [lemma.assumed for lemma in lemmas if not lemma.variables]
+        facts += [
+            each
+            for lemma in lemmas
+            if lemma.variables and set(lemma.variables) <= set(self.scope.variables)
+            for each in lemma.as_stated
+        ]
         laws = [law for lemma in lemmas if lemma.variables for law in lemma.laws]
         return self.scope.context.knowing(facts, [*laws, *self._library_laws()]).knowing(self._known)
 
     def finish(self, main: Theorem) -> Proof:
         """The whole assertion, from a proof of the claim's meaning."""
+        assert main.statement is meaning(self.claim) or _is_proportion(main.statement, meaning(self.claim))
         parts = {each.statement: each for each in (*self._conditions, main) if each.statement is not TRUE}
         direct = conjoin(*parts.values()) if len(parts) != 1 else next(iter(parts.values()))
         direct = everywhere(direct) if direct.statement.random else direct
         used = tuple(lemma for lemma in self._lemmas if lemma.theorem.statement in direct.hypotheses)
-        theorem = direct
-        for lemma in used:
-            theorem = cut(lemma.theorem, theorem)
-        return Proof(theorem, direct, used, self.searched)
 
-    def _is_firm(self, lemma: Lemma) -> bool:
+        def closed(theorem: Theorem) -> Theorem:
+            return reduce(lambda proof, lemma: cut(lemma.theorem, proof), used, theorem)
+
+        self.scope.settled.update({each.statement: closed(each) for each in self._conditions})
+        return Proof(closed(direct), direct, used, self.searched)
+
+    def _is_firm(self, theorem: Theorem) -> bool:
         """Whether it rests on no admit, and has no needs."""
-        theorem = lemma.theorem
         in_scope = theorem.hypotheses <= {each.core for each in self.scope.hypotheses}
         return in_scope and all(ground.source == "library" for ground in theorem.grounds)
 
@@ -121,9 +152,8 @@ class Prover:
 
     def _cited(self, hint: Hint) -> Iterator[Lemma]:
         for lemma in self._named(hint):
-            yield lemma
-            if lemma.general and (hint.values or not lemma.on_request):
-                yield lemma.general
+            local = {variable.data.name for variable in lemma.variables}
+            yield lemma if {name.data.name for name, _ in hint.values} <= local else lemma.general or lemma
 
     def _relevant(self) -> list[Lemma]:
         def concerns(lemma: Lemma) -> bool:
@@ -154,3 +184,11 @@ class Prover:
 def _is_informative(statement: Term) -> bool:
     """Whether a proved condition is worth keeping: normal forms can hide why it holds."""
     return statement.size > 4 and statement.op != "or"
+
+
+def _is_proportion(statement: Term, claim: Term) -> bool:
+    """Whether it says that left = c * right, for a c other than 0 that is free of the variable."""
+    left, right, varying = claim.args
+    constant = statement.args[0].args[0].args[0]
+    said = node("and", nonzero(constant), equal(left, mul(constant, right)))
+    return claim.op == "propto" and statement is said and constant.free.isdisjoint(varying.free)

@@ -28,6 +28,7 @@ class Fact:
     statement: Term
     line: int | None = None  # where it stands, if in this script
     words: str = ""  # what a textbook calls a library fact
+    tags: tuple[str, ...] = ()  # the roles of a library fact
 
 
 @dataclass(frozen=True)

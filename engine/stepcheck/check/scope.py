@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from stepcheck.check.results import Fact
@@ -79,6 +79,7 @@ class Scope:
     steps: Lemmas | None = None
     results: tuple[Lemma, ...] = ()  # theorems, lemmas, axioms, admitted and labelled steps
     granted: tuple[Term, ...] = ()  # the user's axioms and admitted steps, which a counterexample must respect
+    settled: dict[Term, Theorem] = field(default_factory=dict)  # conditions met so far, shared by all scopes
     hypothetical: bool = False  # inside a case or an induction, where hypotheses may rightly contradict each other
 
     @property

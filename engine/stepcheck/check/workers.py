@@ -16,7 +16,7 @@ import time
 import traceback
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
@@ -47,28 +47,45 @@ def check_files(
     sources: Sequence[Source], settings: Settings, progress: Callable[[float], None] = lambda files: None
 ) -> list[FileResult]:
     """A result for each source, in order. `progress` is told now and then how many files' worth is done."""
-    jobs = [_Job(source) for source in sources]
-    waiting = deque(job for job in jobs if not job.source.refusal)
-    size = settings.jobs or usable_cores()
-    workers: list[_Worker] = []
-    try:
-        while True:
-            for worker in workers:
-                if waiting and not worker.job:
-                    worker.begin(waiting.popleft())
-            while waiting and len(workers) < size:
-                workers.append(_Worker(settings))
-                workers[-1].begin(waiting.popleft())
-            busy = [worker for worker in workers if worker.job]
-            if not busy:
-                return [job.result() for job in jobs]
-            progress(len(jobs) - len(waiting) - sum(1 - worker.job.share for worker in busy if worker.job))
-            wait([worker.pipe for worker in busy], timeout=0.2)
-            waiting.extendleft([job for worker in busy if (job := worker.attend())])
-            workers = [worker for worker in workers if not worker.pipe.closed]
-    finally:
-        for worker in workers:
-            worker.kill()
+    with closing(Pool(settings)) as pool:
+        return pool.check(sources, progress)
+
+
+class Pool:
+    """Workers that stay up from one check to the next, with the library loaded."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._workers: list[_Worker] = []
+
+    def check(self, sources: Sequence[Source], progress: Callable[[float], None]) -> list[FileResult]:
+        """`progress` may raise to give up, which kills the workers."""
+        jobs = [_Job(source) for source in sources]
+        waiting = deque(job for job in jobs if not job.source.refusal)
+        size = self._settings.jobs or usable_cores()
+        workers = self._workers
+        try:
+            while True:
+                for worker in workers:
+                    if waiting and not worker.job:
+                        worker.begin(waiting.popleft())
+                while waiting and len(workers) < size:
+                    workers.append(_Worker(self._settings))
+                    workers[-1].begin(waiting.popleft())
+                busy = [worker for worker in workers if worker.job]
+                if not busy:
+                    return [job.result() for job in jobs]
+                progress(len(jobs) - len(waiting) - sum(1 - worker.job.share for worker in busy if worker.job))
+                wait([worker.pipe for worker in busy], timeout=0.2)
+                waiting.extendleft([job for worker in busy if (job := worker.attend())])
+                workers[:] = [worker for worker in workers if not worker.pipe.closed]
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        while self._workers:
+            self._workers.pop().kill()
 
 
 def usable_cores() -> int:
@@ -205,9 +222,10 @@ def _messages(
     source: Source, abandoned: Mapping[str, str], settings: Settings, starting: Callable[[str], None]
 ) -> Iterator[Any]:
     from stepcheck.check.checker import DEFAULT_BUDGET, check_script
-    from stepcheck.script import read_script
+    from stepcheck.script import parse_script, read_script
 
-    script = read_script(source.path, source.root)
+    place = source.path, source.root
+    script = read_script(*place) if source.text is None else parse_script(source.text, *place)
     yield "read", script
     if not script.problems:
         for found in (settings.checker or check_script)(script, settings.budget or DEFAULT_BUDGET, abandoned, starting):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import Enum
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from stepcheck.kernel.smtlib import Problem
@@ -38,17 +38,24 @@ def by_solver(statement: Term, premises: Sequence[Theorem], solver: Solver) -> t
     """⊢ p, from the premises that it takes; and whether Z3 came to a decision either way."""
     require(statement.kind is Kind.BOOL and not statement.loose, "not a closed statement")
     problem = Problem(solver is not Solver.REAL, solver is Solver.QUANTIFIED, solver is not Solver.LINEAR)
-    shared = solver in (Solver.QUICK, Solver.LINEAR)
     named = [f"(assert (! {problem.text(each.statement)} :named p{place}))" for place, each in enumerate(premises)]
     goal = f"(assert (not {problem.text(statement)}))"
-    text = "".join([*problem.declarations, *named, goal])
+    answer, core = _answer("".join([*problem.declarations, *named, goal]), solver)
+    if answer != "unsat":
+        return None, answer == "sat"
+    used = [premises[int(name[1:])] for name in core[1:-1].split()] if core.startswith("(") else premises
+    return derive(statement, used), True
+
+
+@lru_cache(maxsize=1 << 13)
+def _answer(problem: str, solver: Solver) -> tuple[str, str]:
+    """Z3's answer, and the names of the premises that it used, if it says."""
+    # A fresh context costs milliseconds, but only there does the work done not depend on earlier problems.
+    shared = solver in (Solver.QUICK, Solver.LINEAR)
+    context = _shared_context() if shared else _new_context()
     limits = f"(set-option :rlimit {solver.value})(set-option :timeout {BACKSTOP_MILLISECONDS})"
-    if shared:
-        context, text = _shared_context(), f"(push){text}"
-    else:  # only in a fresh context does the work done not depend on earlier problems
-        context = _new_context()
-    core, answer = "", "error"
-    for command in () if _run(context, text) else _COMMANDS[solver]:
+    answer, core = "error", ""
+    for command in () if _run(context, f"(push){problem}" if shared else problem) else _COMMANDS[solver]:
         answer = _run(context, f"{limits}{command}(set-option :rlimit 0)")
         if answer == "unsat" and command == _PLAIN:  # only the plain search is trusted to say which premises it used
             core = _run(context, "(get-unsat-core)")
@@ -56,10 +63,7 @@ def by_solver(statement: Term, premises: Sequence[Theorem], solver: Solver) -> t
             break
     if shared and _run(context, "(pop)"):
         _shared_context.cache_clear()
-    if answer != "unsat":
-        return None, answer == "sat"
-    used = [premises[int(name[1:])] for name in core[1:-1].split()] if core.startswith("(") else premises
-    return derive(statement, used), True
+    return answer, core
 
 
 def _new_context() -> Any:

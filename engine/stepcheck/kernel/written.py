@@ -4,7 +4,21 @@ from __future__ import annotations
 
 from fractions import Fraction
 
-from stepcheck.terms import Kind, Term, add, bind, conjunction, equal, function, instance, mul, node, variable
+from stepcheck.terms import (
+    BINDERS,
+    Kind,
+    Term,
+    add,
+    bind,
+    conjunction,
+    equal,
+    function,
+    mul,
+    node,
+    opened,
+    substitute,
+    variable,
+)
 from stepcheck.terms.shapes import unit
 
 
@@ -34,4 +48,17 @@ def unpartial(term: Term) -> Term:
         varied = node("if", conjunction(*map(equal, indices, position)), moving, node("apply", whole, *indices))
         for index in reversed(indices):
             varied = function(index, varied)
-    return bind("derivative", component, moving, instance(term, varied), "t")
+    held, body = opened(term, moving, *indices)
+    return bind("derivative", component, moving, substitute(_plain(body), {held: varied}), "t")
+
+
+def _plain(term: Term) -> Term:
+    """With every partial derivative inside it read as an ordinary one."""
+    if not any(part.op == "partial" for part in term.subterms()):
+        return term
+    if term.op == "partial":
+        return unpartial(term)
+    if term.op not in BINDERS:
+        return term.with_args(tuple(map(_plain, term.args)))
+    bound, body = opened(term)
+    return bind(term.op, _plain(term.args[0]), bound, _plain(body), term.data.name)

@@ -14,6 +14,7 @@ from stepcheck.refute.meaning.chance import Unset, outcomes
 from stepcheck.refute.meaning.constructions import head
 from stepcheck.refute.meaning.point import Env
 from stepcheck.refute.meaning.variables import body_of, coefficients, period_of, recurrence_slack
+from stepcheck.refute.plotting import plot
 from stepcheck.refute.search.problem import Problem
 from stepcheck.refute.values.arithmetic import EXACT, bits
 from stepcheck.refute.values.matrices import Matrix
@@ -174,4 +175,5 @@ def _witness(task: Problem, judgement: Judgement) -> Witness:
         _space(ev, finite, _needs_null_outcomes(task)),
         ev.numerical,
         tuple(filter(None, notes)),
+        plot(task, ev),
     )

@@ -16,6 +16,17 @@ class Space:
 
 
 @dataclass(frozen=True)
+class Plot:
+    """Both sides as one real number moves and the other values of a witness stay."""
+
+    variable: Term
+    at: float  # its value in the witness, which is one of the `points`
+    points: tuple[float, ...]
+    left: tuple[float | None, ...]  # None where the side is undefined or a hypothesis fails
+    right: tuple[float | None, ...]
+
+
+@dataclass(frozen=True)
 class Witness:
     """Values that satisfy every hypothesis, at which both sides are defined and the claim fails."""
 
@@ -25,6 +36,7 @@ class Witness:
     space: Space | None = None
     numerical: bool = False  # the sides were estimated, not enclosed
     notes: tuple[str, ...] = ()  # what the values leave unsaid, such as how a table goes on
+    plot: Plot | None = None
 
 
 @dataclass(frozen=True)

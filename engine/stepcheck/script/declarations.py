@@ -20,7 +20,7 @@ from stepcheck.terms import INTEGERS, ONE, REALS, Kind, Sort, Symbol, Term, elem
 
 _KINDS = {
     "nat": Kind.NAT, "integer": Kind.INTEGER, "real": Kind.REAL, "bool": Kind.BOOL, "event": Kind.BOOL,
-    "set": Kind.SET, "interval": Kind.INTERVAL, "approach": Kind.APPROACH,
+    "set": Kind.SET, "interval": Kind.INTERVAL, "approach": Kind.APPROACH, "distribution": Kind.LAW,
 }  # fmt: skip
 _SHAPES = {"vector": 1, "matrix": 2}
 

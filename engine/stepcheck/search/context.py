@@ -24,9 +24,10 @@ from stepcheck.kernel import (
     unfold_member,
 )
 from stepcheck.search.budget import Budget
-from stepcheck.search.laws import Law, Rulebook, laws_of
+from stepcheck.search.laws import Law, laws_of
 from stepcheck.search.memory import Memory, Table
 from stepcheck.search.registry import Stuck, needed
+from stepcheck.search.rulebook import Rulebook
 from stepcheck.terms import TRUE, Term, element_sort, instance, variable
 
 _Result = TypeVar("_Result")
@@ -181,7 +182,7 @@ class Context:
 
     def law(self, name: str, *known: Theorem, **values: Term) -> Theorem:
         """The library's law at the values given for its variables, with its conditions `known` or proved here."""
-        laws = self.engine.rulebook.named.get(name)
+        laws = self.engine.rulebook.get(name)
         if not laws:
             raise Stuck
         chosen = {unknown: values[name] for name, unknown in laws[0].by_name.items()}

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -24,7 +23,6 @@ from stepcheck.kernel import (
 from stepcheck.search.polynomials import atoms, top_atoms
 from stepcheck.terms import ANYTHING, TRUE, CaptureError, Term, element_sort, variable
 
-EXISTENCE = frozenset({"summable", "integrable", "converges", "differentiable", "has_slopes", "has_mean", "has_KL"})
 Trigger = tuple[Term, ...]  # patterns that between them mention every unknown
 
 
@@ -113,53 +111,3 @@ def triggers_in(term: Term, unknowns: frozenset[Term]) -> list[Trigger]:
             chosen.append(atom)
             wanted -= atom.free
     return [tuple(chosen)] if chosen else []
-
-
-class Rulebook:
-    """The library's laws, by name and by the roles that their tags give them.
-
-    | tag      | the law is                                                                     |
-    | simplify | an equation that the normaliser applies from left to right                     |
-    | square   | the same, for the square of an atom                                            |
-    | rewrite  | an equation that the search may try, solved for the atom on its left           |
-    | bound    | told to the solver whenever one of its atoms occurs                            |
-    | compare  | the same, but only for a step itself and not for side conditions               |
-    | backward | a way to prove its conclusion; whatever a fact says exists is also such a way  |
-    | forward  | added to the hypotheses when they hold its first condition                     |
-    """
-
-    def __init__(self) -> None:
-        self.named: dict[str, list[Law]] = {}
-        self._roles: dict[tuple[str, str], list[Law]] = defaultdict(list)
-
-    def add(self, name: str, tags: Iterable[str], claim: Iterable[Law], implied: Iterable[Law]) -> None:
-        """`implied` are the laws that say the claim is defined."""
-        self.named[name] = list(claim)
-        existence = [law for law in implied if law.conclusion.op in EXISTENCE and law.conclusion not in law.conditions]
-        self.named[f"{name} exists"] = existence[:1]
-        for tag in tags:
-            for law in self.named[name]:
-                for op in _heads(tag, law):
-                    self._roles[tag, op].append(law)
-            if tag in ("rewrite", "simplify"):
-                for law in existence[:1]:
-                    self._roles["backward", law.conclusion.op].append(law)
-
-    def with_role(self, tag: str, op: str) -> Sequence[Law]:
-        return self._roles.get((tag, op), ())
-
-
-def _heads(tag: str, law: Law) -> list[str]:
-    match tag:
-        case "simplify":
-            return [law.conclusion.args[0].op]
-        case "square":
-            return [law.conclusion.args[0].args[0].op]
-        case "rewrite":
-            return list(dict.fromkeys(atom.op for atom in top_atoms(law.conclusion.args[0])))
-        case "backward":
-            return [law.conclusion.op]
-        case "forward":
-            return [law.conditions[0].op]
-    closed = [] if law.unknowns else [atom.op for atom in atoms(law.conclusion)]
-    return list(dict.fromkeys([trigger[0].op for trigger in law.triggers] + closed))

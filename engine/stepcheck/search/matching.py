@@ -18,6 +18,7 @@ from stepcheck.search.polynomials import (
     product_of,
     tidy,
 )
+from stepcheck.search.tidying import tidied
 from stepcheck.terms import (
     BINDERS,
     MINUS_ONE,
@@ -74,6 +75,8 @@ class _Matcher:
         elif self._is_flexible(pattern):
             yield from self._assign(pattern, term, values)
         elif pattern.op in ("add", "mul", "pow") and term.kind in SCALAR:
+            if pattern.op == term.op != "pow" and len(pattern.args) == len(term.args) and pattern.size > 6:
+                yield from self._each(pattern.args, term.args, values)
             yield from self._arithmetic(pattern, term, values)
         elif pattern.op in ("and", "or"):
             yield from self._operands(parts(pattern, pattern.op), parts(term, pattern.op), values, pattern.op)
@@ -254,7 +257,12 @@ def _alike(first: Term, second: Term) -> bool:
     """Whether two terms are the same but for arithmetic."""
     if first is second:
         return True
-    if first.kind in SCALAR and second.kind in SCALAR and (is_arithmetic(first) or is_arithmetic(second)):
-        return not (first.loose or second.loose) and tidy(minus(first, second)) is ZERO
-    same_head = (first.op, first.data, len(first.args)) == (second.op, second.data, len(second.args))
-    return same_head and bool(first.args) and all(map(_alike, first.args, second.args))
+    if first.op != second.op and not (is_arithmetic(first) or is_arithmetic(second)):
+        return False
+    if (
+        first.op == second.op
+        and not is_arithmetic(first)
+        and (not first.args or (first.free.isdisjoint(second.free) and first.free))
+    ):
+        return False
+    return tidied(first).right is tidied(second).right

@@ -112,7 +112,11 @@ def product_of(powers: dict[Term, Term]) -> Term:
 
 def top_atoms(term: Term) -> list[Term]:
     """The largest parts that are neither arithmetic nor logic."""
+    return list(_top_atoms(term))
 
+
+@lru_cache(maxsize=1 << 14)
+def _top_atoms(term: Term) -> tuple[Term, ...]:
     def visit(part: Term) -> Iterator[Term]:
         if is_arithmetic(part) or part.op in _LOGIC:
             for arg in part.args:
@@ -120,7 +124,7 @@ def top_atoms(term: Term) -> list[Term]:
         else:
             yield part
 
-    return list(dict.fromkeys(visit(term)))
+    return tuple(dict.fromkeys(visit(term)))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -16,6 +16,7 @@ from stepcheck.terms import FALSE, TRUE, Term, conjunction
 
 MOST_ATOMS = 40
 MOST_NESTING = 4
+_PIECEWISE_LINEAR = ("abs", "min", "max", "sign", "floor", "ceil")
 _QUANTIFIERS = ("all", "any")
 _READABLE = frozenset({"not", "and", "or", "implies", "eq", "lt", "le", "member", "variable", "apply", "true", "false"})
 
@@ -43,9 +44,11 @@ class _Selection:
         self.in_sight: dict[Term, None] = {}  # the atoms that laws are asked about
         self.mentioned: set[Term] = set()
         self.heads: set[tuple[str, Term]] = set()  # each operator in sight, with each variable beneath it
+        self.largest = 20 + 3 * goals[0].size  # of a costly fact, for a side condition
         self.costly: frozenset[str] = frozenset()
         for goal in goals:
             self._note(goal, True)
+        self.own = list(self.in_sight)
         quantified = any(atom.op in _QUANTIFIERS for atom in self.in_sight)
         self.unused = [
             fact for fact in ctx.facts if _is_readable(fact.statement, quantified) or fact.statement in self.in_sight
@@ -61,13 +64,17 @@ class _Selection:
         for _ in range(3 if self.thorough else 2):
             in_sight = list(self.in_sight)[: MOST_ATOMS * (2 if self.thorough else 1)]
             for atom in in_sight[asked:]:
-                self._take(_about(ctx, atom))
+                about = _about(ctx, atom)
+                self._take(each for each in about if self.thorough or not self._is_too_costly(each.statement))
             asked = len(in_sight)
             self._take_connected()
         for source in FACT_SOURCES:
             self._take(gather(source, ctx, in_sight))
         for atom in in_sight if self.thorough else ():
-            found = [*library_instances(ctx, "compare", atom, in_sight), *local_instances(ctx, atom, in_sight)]
+            is_own = atom in self.own
+            compared = library_instances(ctx, "compare", atom, in_sight if is_own else self.own)
+            found = [each for each in compared if is_own or len(each[0].triggers[0]) > 1]
+            found += local_instances(ctx, atom, in_sight)
             self._take(_as_premises(ctx, found))
         self._take_connected()
         return list(self.chosen.values())
@@ -94,6 +101,9 @@ class _Selection:
             self.unused = [fact for fact in self.unused if fact not in near]
             self._take(near)
 
+    def _is_too_costly(self, statement: Term) -> bool:
+        return _conclusion(statement).size > self.largest and bool(costly(statement))
+
     def _is_near(self, statement: Term) -> bool:
         """A fact that is costly to normalise must speak of something like what is in sight."""
         if not statement.free or statement.free.isdisjoint(self.mentioned):
@@ -103,6 +113,8 @@ class _Selection:
         if costly(statement):
             sides = conclusion.args if not self.nesting else ()
             named = [*sides, *[atom for atom in outermost if atom.args]]
+            if not self.thorough and self._is_too_costly(statement):
+                return False
             return not self.mentioned.isdisjoint(named) or any(may_yield(atom, self.costly) for atom in outermost)
         heavy = [atom for atom in outermost if not _is_plain(atom)]
         if self.thorough or any((atom.op, variable) in self.heads for atom in heavy for variable in atom.free):
@@ -168,5 +180,5 @@ def _is_plain(term: Term) -> bool:
     """Whether it is linear in variables, and in families at such indices, so that the solver needs no normal form."""
     if term.op == "pow" or (term.op == "mul" and sum(arg.op != "number" for arg in term.args) > 1):
         return False
-    known = is_arithmetic(term) or term.op in _READABLE or term.op in ("range", "ray", "min", "max")
+    known = is_arithmetic(term) or term.op in _READABLE or term.op in _PIECEWISE_LINEAR or term.op in ("range", "ray")
     return not term.args or (known and all(map(_is_plain, term.args)))

@@ -22,6 +22,7 @@ from stepcheck.kernel import (
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import linear_in
 from stepcheck.search.registry import Rule, Stuck, attempt, needed
+from stepcheck.search.tidying import tidied
 from stepcheck.terms import BINDERS, MINUS_ONE, OVER_OUTCOMES, SCALAR, Term, add, minus, mul, nonzero, over
 
 
@@ -61,6 +62,8 @@ def bridge(ctx: Context, left: Term, right: Term) -> Theorem:
     """⊢ left = right, where they have the same normal form."""
     if left is right:
         return reflexivity(left)
+    if tidied(left).right is tidied(right).right:
+        return transitivity(tidied(left), symmetry(tidied(right)))
     if left.op == right.op and left.op in ("eq", "lt", "le") and (same := attempt(_bridge_sides, ctx, left, right)):
         return same
     first, second = ctx.simplify(left), ctx.simplify(right)

@@ -12,6 +12,7 @@ from stepcheck.search.laws import Law
 from stepcheck.search.matching import matches
 from stepcheck.search.registry import attempt, prover, tactic
 from stepcheck.search.rewriting import back, bridge, in_argument, restated, rewrite
+from stepcheck.search.tidying import tidied
 from stepcheck.terms import Term, equal
 
 
@@ -19,7 +20,7 @@ from stepcheck.terms import Term, equal
 def _an_instance(ctx: Context, goal: Term) -> Theorem | None:
     """Both sides are those of a known equation."""
     for _, law in local_laws(ctx):
-        if law.conclusion.op == "eq" and (law.unknowns or law.conditions or law.conclusion is equal(*goal.args[::-1])):
+        if law.conclusion.op == "eq" and law.conclusion.free - law.free <= goal.free:
             for sides in (goal.args, goal.args[::-1]):
                 if all(map(_may_fit, law.conclusion.args, sides)) and (proof := _at_sides(ctx, law, *sides)):
                     return proof if sides == goal.args else symmetry(proof)
@@ -38,6 +39,16 @@ def _at_sides(ctx: Context, law: Law, left: Term, right: Term) -> Theorem | None
                     proof := attempt(restated, ctx, proof, equal(left, right))
                 ):
                     return proof
+    return None
+
+
+def by_citation(ctx: Context, goal: Term) -> Theorem | None:
+    """One substitution makes the two sides the same, but for arithmetic."""
+    if goal.op != "eq":
+        return None
+    for step in _substitutions(ctx, goal):
+        if tidied(step.right.args[0]).right is tidied(step.right.args[1]).right:
+            return back(step, bridge(ctx, *step.right.args))
     return None
 
 

@@ -10,10 +10,11 @@ from operator import is_not
 from stepcheck.kernel import Theorem, body_congruence, congruence, domain_congruence, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import top_atoms
-from stepcheck.search.registry import attempt, needed, prover, tactic
-from stepcheck.search.rewriting import back, by_algebra, chain, in_argument, is_comparison, replaced
+from stepcheck.search.registry import Stuck, attempt, needed, prover, tactic
+from stepcheck.search.rewriting import back, bridge, by_algebra, chain, in_argument, is_comparison, replaced
 from stepcheck.search.theories.sums import same_set
-from stepcheck.terms import BINDERS, OVER_OUTCOMES, Kind, Term, add, equal, instance, mul, parts
+from stepcheck.search.tidying import tidied
+from stepcheck.terms import BINDERS, OVER_OUTCOMES, Kind, Term, add, equal, instance, mul, parts, within
 
 MOST_PAIRS = 8
 SMALL = 24  # an equation that is quicker to normalise whole
@@ -36,6 +37,8 @@ def by_arguments(ctx: Context, first: Term, second: Term, depth: int) -> Theorem
 
 
 def _equal(ctx: Context, first: Term, second: Term, depth: int) -> Theorem:
+    if not (within(first.kind, second.kind) or within(second.kind, first.kind)):
+        raise Stuck
     if first.kind is Kind.SET and first is not second:
         return ctx.prove(equal(first, second)) or same_set(ctx, first, second, depth)
     return needed(ctx.search(equal(first, second), depth))
@@ -46,6 +49,8 @@ def _in_the_one_part_that_differs(ctx: Context, goal: Term) -> Theorem | None:
     left, right = goal.args
     if left.size + right.size < SMALL:
         return None
+    if left.op == right.op and tidied(left).right is tidied(right).right:
+        return bridge(ctx, left, right)
     if left.op in ("add", "mul") or (left.op == right.op and sum(map(is_not, left.args, right.args)) == 1):
         return strip_what_is_shared(ctx, goal, -1)
     return None

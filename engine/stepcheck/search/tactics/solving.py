@@ -5,12 +5,13 @@ from __future__ import annotations
 from stepcheck.kernel import Solver, Theorem, by_solver
 from stepcheck.search.context import SOLVER_COST, Context
 from stepcheck.search.decide import by_laws
-from stepcheck.search.polynomials import monomials, negated, top_atoms
+from stepcheck.search.polynomials import top_atoms
 from stepcheck.search.premises import premises
-from stepcheck.search.registry import attempt, gather, needed, tactic
-from stepcheck.search.rewriting import back, is_comparison, normalized
+from stepcheck.search.registry import attempt, gather, tactic
+from stepcheck.search.rewriting import back, normalized
+from stepcheck.search.theories.powers import in_logarithms
 from stepcheck.search.theories.tuples import extensionality
-from stepcheck.terms import ZERO, Term, less, node
+from stepcheck.terms import Term
 
 
 @tactic(15)
@@ -65,22 +66,7 @@ def _has_quantifier(statement: Term) -> bool:
 @tactic(55)
 def by_logarithms(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     """Compare two positive products of powers by their logarithms."""
-    step = ctx.simplify(goal)
-    normal = step.right
-    if not is_comparison(normal) or not any(atom.op in ("pow", "prod") for atom in top_atoms(normal)):
+    if not any(atom.op in ("pow", "prod") for atom in top_atoms(ctx.normal(goal))):
         return None
-    terms = monomials(normal.args[1])
-    sides = [goal.args] if is_comparison(goal) else []
-    if len(terms) == 2:
-        sides += [(negated(terms[0]), terms[1]), (negated(terms[1]), terms[0])]
-    for low, high in sides:
-        if ctx.prove(less(ZERO, low)) and ctx.prove(less(ZERO, high)):
-            logs = needed(ctx.search(node(normal.op, node("log", low), node("log", high)), depth))
-            order = ctx.obvious(
-                node(normal.op, low, high),
-                logs,
-                ctx.law("log_order", x=low, y=high),
-                ctx.law("log_order", x=high, y=low),
-            )
-            return back(step, ctx.obvious(normal, normalized(ctx, order)))
-    return None
+    logs = in_logarithms(ctx, goal)
+    return back(logs, ctx.search(logs.right, depth))

@@ -36,6 +36,7 @@ from stepcheck.terms import (
     negation,
     node,
     nonzero,
+    number,
     over,
     power,
 )
@@ -207,11 +208,11 @@ def _exists_as_remainder(ctx: Context, goal: Term) -> Theorem | None:
 
 def inner_sum(linear: Linear, body: Term) -> Theorem | None:
     """⊢ body = a finite sum over a fixed set, where one is among its factors."""
-    for each in factors(body):
+    for each in factors(body) if body.kind in SCALAR else ():
         base, exponent = as_power(each)
         if base.op == "sum" and exponent.data >= 1 and linear.varies(base) and not linear.varies(base.args[0]):
             rest = mul(*[other for other in factors(body) if other is not each])
-            rest = rest if exponent is ONE else mul(rest, power(base, add(exponent, MINUS_ONE)))
+            rest = rest if exponent is ONE else mul(rest, power(base, number(exponent.data - 1)))
             return taken_inside(linear.inner, body, tidy(rest), base)
     return None
 

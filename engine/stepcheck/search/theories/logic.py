@@ -20,7 +20,7 @@ from stepcheck.kernel import (
 )
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import coefficient, monomials, negated
-from stepcheck.search.registry import needed, prover, simplifier, splitter
+from stepcheck.search.registry import early_simplifier, needed, prover, simplifier, splitter
 from stepcheck.search.rewriting import is_comparison
 from stepcheck.terms import (
     FALSE,
@@ -128,12 +128,16 @@ def _some_disjunct(ctx: Context, goal: Term) -> Theorem | None:
     return None
 
 
+@early_simplifier("if")
+def _settled_choice(ctx: Context, term: Term) -> Theorem | None:
+    proof = settled(ctx, term.args[0])
+    return proof and choose(term, proof)
+
+
 @simplifier("if")
 def _choice(ctx: Context, term: Term) -> Theorem | None:
     """A choice between numbers is a sum weighted by indicators."""
     condition, then, otherwise = term.args
-    if proof := settled(ctx, condition):
-        return choose(term, proof)
     if term.kind not in SCALAR or Kind.ELEMENT in (then.kind, otherwise.kind):
         return None
     return ctx.law("choice_by_indicator", p=condition, a=then, b=otherwise)
@@ -156,6 +160,8 @@ def _indicator(ctx: Context, term: Term) -> Theorem | None:
             value = minus(ONE, node("indicator", conjunction(*map(negation, condition.args))))
         case "implies":
             value = minus(ONE, node("indicator", conjunction(condition.args[0], negation(condition.args[1]))))
+        case "if":
+            value = node("if", condition.args[0], *each[1:])
         case "eq" if each:
             both = node("indicator", node("and", *condition.args))
             value = add(minus(ONE, add(*each)), mul(number(2), both))
