@@ -8,7 +8,7 @@ from itertools import combinations, product
 from stepcheck.kernel import Theorem, assume, by_signs, everywhere, reflexivity, sign_claim
 from stepcheck.search.context import Context
 from stepcheck.search.matching import matches
-from stepcheck.search.polynomials import atoms, collected, top_atoms
+from stepcheck.search.polynomials import as_power, atoms, collected, top_atoms
 from stepcheck.search.registry import Stuck, attempt, fact_source, needed, prover, tactic
 from stepcheck.search.rewriting import bridge, is_comparison, replaced
 from stepcheck.search.theories.probability.events import are_related
@@ -18,13 +18,14 @@ from stepcheck.search.theories.probability.means import (
     instances_about,
     is_probability,
     landmarks,
+    mean,
     mean_equation,
     outcome_laws,
     sources,
     stated,
 )
 from stepcheck.search.theories.probability.surely import almost_sure
-from stepcheck.terms import ZERO, Term, conjunction, equal, implication, less, negation
+from stepcheck.terms import ZERO, Term, conjunction, equal, implication, less, negation, number, power
 
 MOST_PROBABILITIES = 14
 MOST_COMBINED = 3  # events whose every combination is considered
@@ -66,7 +67,11 @@ def by_estimates(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     """The named inequalities for the means in sight, as written and in normal form."""
     if goal.op not in ("lt", "le", "not") or not sources(goal):
         return None
-    means = [atom for atom in dict.fromkeys(atoms(goal) + atoms(ctx.normal(goal))) if atom.op == "mean"]
+    means = [
+        atom
+        for atom in dict.fromkeys(atoms(goal) + atoms(ctx.normal(goal)))
+        if atom.op in ("mean", "sum") and sources(atom)
+    ]
     found = ctx.remember(
         ("estimates", goal), lambda: [(atom, each) for atom in means for each in _estimates(ctx.fixed, atom)], []
     )
@@ -86,12 +91,13 @@ def _by_bound(ctx: Context, goal: Term, fact: Theorem, depth: int) -> Theorem:
 
 
 def _estimates(ctx: Context, atom: Term) -> Iterator[Theorem]:
-    for law in ctx.engine.rulebook.with_role("estimate", "mean"):
-        pattern = max(
-            (each for each in atoms(law.conclusion) if each.op == "mean"),
-            key=lambda each: (each.free >= law.free, each.size),
-        )
-        for values in matches(pattern, atom, law.free)[:2]:
+    base, exponent = as_power(atom.args[0])
+    is_even = atom.op == "mean" and exponent.data > 2 and exponent.data % 2 == 0
+    forms = [atom, mean(power(power(base, number(exponent.data / 2)), number(2)))] if is_even else [atom]
+    for law in ctx.engine.rulebook.with_role("estimate", atom.op):
+        candidates = [each for each in atoms(law.conclusion) if each.op == atom.op]
+        pattern = max(candidates, key=lambda each: (each.free >= law.free, each.size))
+        for values in (found for form in forms for found in matches(pattern, form, law.free)[:2]):
             if len(values) == len(law.free) and (fact := attempt(ctx.apply, law, values)):
                 yield fact
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 from stepcheck.kernel import Theorem, assume, symmetry, transitivity
 from stepcheck.search.context import Context
@@ -11,10 +12,12 @@ from stepcheck.search.registry import Move, Stuck, attempt, early_simplifier, mo
 from stepcheck.search.rewriting import as_zero, bridge, by_algebra, chain, in_argument, isolate
 from stepcheck.search.theories.linear import Linear, inner_sum
 from stepcheck.search.theories.probability.events import put_in
+from stepcheck.search.theories.probability.factorising import groupings
 from stepcheck.search.theories.probability.functions import as_function
 from stepcheck.search.theories.probability.means import (
     event_of,
     instances_about,
+    instances_of,
     landmarks,
     mean,
     mean_equation,
@@ -121,18 +124,20 @@ def _almost_equal(ctx: Context, atom: Term) -> Theorem | None:
     body, value = atom.args[0], _given(atom)
     if body.op == "E" and (f := attempt(as_function, ctx, value, _given(body))):
         return attempt(ctx.law, "tower_nested", Y=body.args[0], Z=_given(body), f=f)
-    return (
-        attempt(ctx.law, "conditional_independent", Y=body, Z=value)
-        if any(stated(ctx, "independent", "mutual"))
-        else None
-    )
+    for fact, halves in product(instances_of(ctx, "independent", atom), groupings(factors(body))):
+        _, left, right = fact.statement.args
+        for first, second in (halves, halves[::-1]) if ctx.normal(fact.left) is atom.args[1] else ():
+            f, g = attempt(as_function, ctx, first, left), attempt(as_function, ctx, second, right)
+            if f and g:
+                return ctx.law("conditional_product", fact, X=left, Y=right, Z=fact.left.args[0], f=f, g=g)
+    return ctx.law("conditional_independent", Y=body, Z=value) if any(stated(ctx, "independent", "mutual")) else None
 
 
 @early_simplifier("mean", "has_mean")
 def _almost_surely_given(ctx: Context, term: Term) -> Theorem | None:
     ctx, body = ctx.fixed, term.args[0]
     for atom in (each for each in atoms(body) if each.op == "E" and each.kind in SCALAR and ctx.normal(each) is each):
-        if certain := _almost_equal(ctx, atom):
+        if certain := attempt(_almost_equal, ctx, atom):
             event = event_of(certain)
             inner = ctx.assuming(event)
             equation = put_in(inner, body, transitivity(bridge(ctx, atom, event.args[0]), assume(event)))
@@ -165,3 +170,11 @@ def _by_hypothesis_given(ctx: Context, atom: Term, others: Sequence[Term]) -> It
                     step = _conditioned(ctx, known, rest, _given(target))
                     put = mean_equation(in_argument(step.right.args[0], 1, solved))
                     yield (law, "given"), chain(mean_equation(by_algebra(ctx, body, step.left.args[0])), step, put)
+
+
+@mover("mean")
+def _by_independence_given(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
+    """Condition on a value that makes the factors independent."""
+    for fact in instances_of(ctx.fixed, "independent", atom) if atom.args[0].op == "mul" else ():
+        if fact.left.op == "given":
+            yield ("given", fact.left), symmetry(ctx.fixed.law("tower", Y=atom.args[0], Z=fact.left.args[0]))

@@ -28,12 +28,15 @@ def _as_total(ctx: Context, fact: Theorem, f: Term, domain: Term, suffix: str = 
         return ctx.law(f"mean_as_series{suffix}", X=value, f=f, j=domain.args[0])
     if domain.kind is Kind.SET:
         return ctx.law("mean_as_sum", X=value, f=f, S=domain)
-    ends = tuple(end.kind is not Kind.INFINITE for end in domain.args)
-    name = {(True, True): "between", (True, False): "above", (False, True): "below", (False, False): "everywhere"}[
-        ends[0], ends[1]
-    ]
+    low, high = (end.kind is not Kind.INFINITE for end in domain.args)
+    name = ("between" if high else "above") if low else ("below" if high else "everywhere")
+    return _with_density(ctx, f"mean_{name}", fact, f=f, a=domain.args[0], b=domain.args[1])
+
+
+def _with_density(ctx: Context, name: str, fact: Theorem, **values: Term) -> Theorem:
+    """One of the library's laws for a value that has no atoms."""
     atomless = generalize(_POINT, REALS, law_of(ctx, fact, "mass", x=_POINT))
-    return ctx.law(f"mean_{name}", fact, atomless, X=value, L=fact.right, f=f, a=domain.args[0], b=domain.args[1])
+    return ctx.law(name, fact, atomless, X=fact.left, L=fact.right, **values)
 
 
 def _weighings(ctx: Context, total: Term, among: Term) -> Iterator[tuple[Theorem, Term]]:
@@ -77,6 +80,14 @@ def _summable_as_mean(ctx: Context, goal: Term) -> Theorem | None:
     return None
 
 
+@prover("integrable")
+def _integrable_as_mean(ctx: Context, goal: Term) -> Theorem | None:
+    for fact, f in _weighings(ctx.fixed, goal, ZERO):
+        if exists := attempt(_with_density, ctx.fixed, "density_integrable", fact, f=f, D=goal.args[0]):
+            return back(_same_total(ctx.fixed, goal, exists.statement), exists)
+    return None
+
+
 def _support(ctx: Context, fact: Theorem) -> Term:
     parameters = fact.right.args
     match fact.right.op:
@@ -115,7 +126,6 @@ def _exists_as_total(ctx: Context, goal: Term) -> Theorem | None:
         elif domain.op == "ray":
             law = ctx.law("moments_from_series", **values)
         else:
-            atomless = generalize(_POINT, REALS, law_of(ctx, fact, "mass", x=_POINT))
-            law = ctx.law("moments_from_integral", fact, atomless, L=fact.right, D=domain, **values)
+            law = _with_density(ctx, "moments_from_integral", fact, f=f, D=domain)
         return same_mean(ctx, law, body)
     return None

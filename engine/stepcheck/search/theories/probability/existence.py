@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from stepcheck.kernel import Solver, Theorem, convert, everywhere
@@ -10,7 +10,7 @@ from stepcheck.search.context import Context
 from stepcheck.search.polynomials import as_power, factors, is_arithmetic, is_literal_power, tidy
 from stepcheck.search.premises import premises
 from stepcheck.search.registry import attempt, needed, prover
-from stepcheck.search.rewriting import bridge, by_algebra
+from stepcheck.search.rewriting import by_algebra
 from stepcheck.search.theories.probability.functions import as_function
 from stepcheck.search.theories.probability.means import (
     beneath,
@@ -74,17 +74,26 @@ def _from_higher_moments(ctx: Context, goal: Term) -> Theorem | None:
     events, rest = events_and_rest(body)
     if not rest or any(not each.random for each in rest):
         return None
-    weight = [indicator(each) for each in events]
-    laws: list[Callable[[], Theorem]] = []
-    if len(rest) > 1 and highest >= degree(body):
-        halves = mul(rest[0], *weight), mul(*rest[1:], *weight)
-        laws.append(lambda: ctx.law("product_moments", f=halves[0], g=halves[1]))
-    if highest >= 2 * degree(body) > 0:
-        laws.append(lambda: ctx.law("first_moment", f=body))
-    for law in laws:
-        if proof := attempt(law):
-            return convert(beneath(proof.statement, bridge(ctx, proof.left, body)), proof)
+    for first, second in _halves(ctx, body) if highest >= degree(body) else ():
+        if proof := attempt(ctx.law, "product_moments", f=first, g=second):
+            return same_mean(ctx, proof, body)
+    if highest >= 2 * degree(body) > 0 and (proof := attempt(ctx.law, "first_moment", f=body)):
+        return proof
     return None if events else _dominated(ctx, body, highest)
+
+
+def _halves(ctx: Context, body: Term) -> Iterator[tuple[Term, Term]]:
+    """Ways to write the body as a product of two values that may have second moments."""
+    events, rest = events_and_rest(body)
+    weight = [indicator(each) for each in events]
+    if len(rest) > 1:
+        yield mul(rest[0], *weight), mul(*rest[1:], *weight)
+    for known in _known_bodies(ctx, body):
+        root, exponent = as_power(known)
+        if exponent is _TWO and root.op == "mul" and sources(root) <= body.free:
+            other = tidy(over(body, root))
+            if all(as_power(each)[1].data > 0 for each in factors(other)):
+                yield root, other
 
 
 def _dominated(ctx: Context, body: Term, highest: Fraction | int) -> Theorem | None:

@@ -5,22 +5,22 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import combinations, product
+from itertools import combinations
 
 from stepcheck.kernel import Theorem, assume, convert, discharge, symmetry, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.instances import local_instances
 from stepcheck.search.polynomials import factors, monomials, split, tidy
 from stepcheck.search.registry import Move, Stuck, attempt, fact_source, mover, needed, prover, simplifier
-from stepcheck.search.rewriting import as_zero, bridge, by_algebra, chain, in_argument, isolate, rewrite
+from stepcheck.search.rewriting import as_zero, bridge, by_algebra, chain, in_argument, is_comparison, isolate, rewrite
 from stepcheck.search.theories.logic import settled
-from stepcheck.search.theories.probability.functions import members
 from stepcheck.search.theories.probability.independence import Family, families, givens, pairs, separated, termwise
 from stepcheck.search.theories.probability.means import (
     beneath,
     events_and_rest,
     indicator,
     is_probability,
+    is_spread,
     mean,
     mean_equation,
     random_atoms,
@@ -51,7 +51,7 @@ def _on_events(ctx: Context, body: Term) -> Iterator[_OnEvent]:
             yield _OnEvent(given, weight, [f for f in each if f not in factors(weight)])
 
 
-def _groupings(each: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
+def groupings(each: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
     """The ways to share factors between two products that have no random value in common."""
     for size in range(1, len(each) // 2 + 1 if len(each) <= MOST_GROUPED else 2):
         for chosen in combinations(each, size):
@@ -62,7 +62,7 @@ def _groupings(each: Sequence[Term]) -> Iterator[tuple[Term, Term]]:
 
 def _product_laws(ctx: Context, on: _OnEvent, suffix: str) -> Iterator[Theorem | None]:
     """Attempts at the product rule for the conditional mean, or with the suffix " exists" at its existence."""
-    for first, second in _groupings(on.factors):
+    for first, second in groupings(on.factors):
         if not suffix and is_probability(mean(mul(first, second))):
             events = [conjunction(*events_and_rest(each)[0]) for each in (first, second)]
             if apart := separated(ctx, on.given, *map(indicator, events)):
@@ -186,9 +186,13 @@ def _known_unless_same(ctx: Context, atom: Term, others: Sequence[Term]) -> Iter
     for a, b in _open_coincidences(ctx, atom):
         apart = ctx.assuming(negation(equal(b, a)))
         for law, values in local_instances(ctx, atom):
-            if law.conclusion.op == "eq" and (fact := attempt(apart.apply, law, values)):
-                if off := attempt(isolate, apart, as_zero(apart, fact), atom):
-                    yield (law, "apart"), _on_and_off_diagonal(ctx, atom, a, b, off)
+            fact = (
+                attempt(apart.apply, law, values)
+                if is_comparison(law.conclusion) and law.conclusion.op == "eq"
+                else None
+            )
+            if fact and (off := attempt(isolate, apart, as_zero(apart, fact), atom)):
+                yield (law, "apart"), _on_and_off_diagonal(ctx, atom, a, b, off)
 
 
 @fact_source
@@ -200,12 +204,5 @@ def _independent_as_written(ctx: Context, in_sight: Sequence[Term]) -> Iterator[
     ctx = ctx.fixed
     for fact in pairs(ctx, add(*means)) if any(stated(ctx, "independent")) else ():
         given, first, second = fact.statement.args
-        for x, y in product(members(first), members(second)):
-            spread = [
-                len([m for m in monomials(ctx.normal(v)) if m.random])
-                for v in (x, y)
-                if v.kind in SCALAR and v.op != "tuple"
-            ]
-            if len(spread) == 2 and max(spread) > 1 and (first, second) == (x, y):
-                if law := attempt(ctx.law, "independent_mean", fact, C=given, X=x, Y=y):
-                    yield law
+        if any(is_spread(ctx, value) for value in (first, second)) and "tuple" not in (first.op, second.op):
+            yield from filter(None, [attempt(ctx.law, "independent_mean", fact, C=given, X=first, Y=second)])

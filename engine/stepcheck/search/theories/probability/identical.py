@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from stepcheck.kernel import Theorem, assume, convert, discharge, symmetry, transitivity
 from stepcheck.search.context import Context
+from stepcheck.search.decide import by_laws
 from stepcheck.search.registry import Move, attempt, mover, prover
 from stepcheck.search.rewriting import bridge, in_argument, rewrite
 from stepcheck.search.theories.probability.factorising import coincidences
@@ -45,11 +46,13 @@ def _as_value(term: Term) -> Term:
 def same_law(ctx: Context, first: Term, second: Term) -> Theorem | None:
     """Members of a family at indices that may coincide have the same distribution either way."""
     goal = node("identical", first, second)
-    if proof := ctx.prove(goal) or attempt(ctx.law, "identical_symmetric", X=second, Y=first):
+    if proof := by_laws(ctx, goal, 0):
         return proof
+    if proof := by_laws(ctx, node("identical", second, first), 0):
+        return ctx.law("identical_symmetric", proof, X=second, Y=first)
     same = equal(first, second)
     for a, b in coincidences(goal):
-        if apart := ctx.assuming(negation(equal(a, b))).prove(goal):
+        if apart := by_laws(ctx.assuming(negation(equal(a, b))), goal, 0):
             moved = rewrite(ctx, first, lambda _, part, a=a, b=b: assume(equal(a, b)) if part is a else None)
             if moved.statement is same:
                 itself = convert(

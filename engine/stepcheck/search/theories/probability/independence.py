@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from stepcheck.kernel import Theorem, congruence, convert, reflexivity
 from stepcheck.search.context import Context
+from stepcheck.search.polynomials import linear_in, tidy
 from stepcheck.search.registry import Stuck, attempt, needed, prover
-from stepcheck.search.rewriting import bridge, in_argument, restated
+from stepcheck.search.rewriting import bridge, difference, in_argument, is_comparison, restated
 from stepcheck.search.theories.probability.functions import (
     argument,
     as_function,
@@ -18,8 +19,11 @@ from stepcheck.search.theories.probability.functions import (
     members,
     places_read,
 )
-from stepcheck.search.theories.probability.means import instances_of, sources
+from stepcheck.search.theories.probability.means import instances_of, landmarks, sources
 from stepcheck.terms import (
+    MINUS_ONE,
+    WHOLE,
+    ZERO,
     Kind,
     Term,
     bind,
@@ -27,9 +31,11 @@ from stepcheck.terms import (
     function,
     implication,
     instance,
+    mul,
     negation,
     node,
     number,
+    over,
     substitute,
     variable,
 )
@@ -58,18 +64,50 @@ class Family:
 
 
 def families(ctx: Context, term: Term) -> list[Family]:
-    """Those that are independent, outright or given an event, and that the term draws on."""
-    found = map(Family, instances_of(ctx, "mutual", term))
-    return [each for each in found if each.given.kind is Kind.BOOL and not each.given.loose]
+    """The finite families that are independent, outright or given an event, and that the term draws on."""
+
+    def find() -> Iterator[Theorem | None]:
+        for family in map(Family, instances_of(ctx, "mutual", term)):
+            finite = family.domain.kind is Kind.SET
+            if family.given.op != "given" and not family.given.loose:
+                yield family.fact if finite else attempt(_finite_part, ctx, family, term)
+            for values in _at_values(family.given, term) if family.given.op == "given" and finite else ():
+                yield attempt(family.law, ctx, "mutual_at", **values)
+
+    return ctx.remember(("families", term), lambda: [Family(fact) for fact in find() if fact], [])
+
+
+def _finite_part(ctx: Context, family: Family, term: Term) -> Theorem:
+    """As much of an infinite family as the term can read."""
+    ends = [part.args[1] for part in term.subterms() if part.op == "range" or (part.op == "apply" and part.random)]
+    last = node(
+        "max", ZERO, ZERO, *dict.fromkeys(end for end in ends if end.kind in WHOLE and not (end.loose or end.random))
+    )
+    name = "mutual_from" if family.domain.op == "ray" else "mutual_natural"
+    return family.law(ctx, name, a=(family.domain.args or (ZERO,))[0], b=last)
+
+
+def _at_values(given: Term, term: Term) -> Iterator[dict[str, Term]]:
+    """The events Z = z in the term, where Z is the value that is given."""
+    value = given.args[0]
+    for event in landmarks(term):
+        line = linear_in(tidy(difference(event)), value) if event.op == "eq" and is_comparison(event) else None
+        if line and line[0].op == "number" and not line[1].random:
+            yield {"Z": value, "z": tidy(over(mul(MINUS_ONE, line[1]), line[0]))}
 
 
 def pairs(ctx: Context, term: Term) -> list[Theorem]:
     """The facts that two values are independent, outright or given an event, that may bear on the term."""
-    return ctx.remember(
-        ("pairs", term),
-        lambda: [fact for fact in instances_of(ctx, "independent", term) if fact.left.kind is Kind.BOOL],
-        [],
-    )
+
+    def find() -> Iterator[Theorem | None]:
+        for fact in instances_of(ctx, "independent", term):
+            given, first, second = fact.statement.args
+            if given.op != "given":
+                yield fact
+            for values in _at_values(given, term) if given.op == "given" else ():
+                yield attempt(ctx.law, "independent_at", fact, X=first, Y=second, **values)
+
+    return ctx.remember(("pairs", term), lambda: list(filter(None, find())), [])
 
 
 def separated(ctx: Context, given: Term, first: Term, second: Term) -> Theorem | None:

@@ -10,10 +10,10 @@ from stepcheck.search.context import Context
 from stepcheck.search.instances import local_laws
 from stepcheck.search.laws import Law
 from stepcheck.search.matching import Values, matches
-from stepcheck.search.polynomials import atoms, factors
+from stepcheck.search.polynomials import atoms, factors, monomials
 from stepcheck.search.registry import attempt
 from stepcheck.search.rewriting import bridge, by_algebra, chain, in_argument
-from stepcheck.terms import ONE, TRUE, Term, equal, mul, node, sort_of
+from stepcheck.terms import ONE, SCALAR, TRUE, Term, equal, mul, node, sort_of
 
 
 def mean(body: Term) -> Term:
@@ -40,6 +40,11 @@ def events_and_rest(monomial: Term) -> tuple[list[Term], list[Term]]:
 
 def is_probability(term: Term) -> bool:
     return term.op == "mean" and not events_and_rest(term.args[0])[1]
+
+
+def is_spread(ctx: Context, value: Term) -> bool:
+    """Whether its normal form has several random terms, so that means of it are taken apart."""
+    return value.kind in SCALAR and sum(each.random for each in monomials(ctx.normal(value))) > 1
 
 
 def sources(term: Term) -> frozenset[Term]:

@@ -8,7 +8,7 @@ from stepcheck.kernel import Theorem, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.laws import Law
 from stepcheck.search.matching import Values
-from stepcheck.search.polynomials import collected, grouped, linear_in, monomials, tidy, top_atoms
+from stepcheck.search.polynomials import collected, grouped, linear_in, tidy, top_atoms
 from stepcheck.search.registry import attempt, fact_source, needed, prover, simplifier, splitter
 from stepcheck.search.rewriting import bridge, in_argument, is_comparison, replaced
 from stepcheck.search.theories.probability.functions import in_terms_of
@@ -16,6 +16,7 @@ from stepcheck.search.theories.probability.means import (
     event_of,
     events_and_rest,
     indicator,
+    is_spread,
     mean_equation,
     same_mean,
     stated,
@@ -166,7 +167,7 @@ def _compound_moments(ctx: Context, in_sight: Sequence[Term]) -> Iterator[Theore
     """The first two moments of a value, such as X + Y, that normal forms take apart."""
     means = [atom for atom in in_sight if atom.op == "mean" and atom.kind in SCALAR]
     for fact in distributions_in(ctx.fixed, add(*means)) if means and ctx.engine.nesting == 1 else ():
-        if len([each for each in monomials(ctx.fixed.normal(fact.left)) if each.random]) > 1:
+        if is_spread(ctx.fixed, fact.left):
             for order in (ONE, number(2)):
                 yield law_of(
                     ctx.fixed, in_general_form(ctx.fixed, fact), "moment", **dict.fromkeys("kr", order), t=ZERO

@@ -80,9 +80,11 @@ def _sum_inside(ctx: Context, term: Term, weighted: bool) -> Theorem | None:
     means = [each for each in factors(body) if each.op == "mean" and each.kind in SCALAR]
     for chosen in means if not body.random else ():
         weights = [each for each in factors(body) if each is not chosen]
-        if any(each.op != "indicator" for each in weights) != weighted:
-            continue
-        if not any(_picks(ctx, event, bound) for event in events_and_rest(chosen.args[0])[0]):
+        picking = [event for event in events_and_rest(chosen.args[0])[0] if _picks(ctx, event, bound)]
+        plain = all(each.op == "indicator" for each in weights) and any(
+            event.op not in ("lt", "le") or _covers(ctx) for event in picking
+        )
+        if not picking or plain == weighted:
             continue
         summand = mul(mul(*weights), chosen.args[0])
         closed = ctx.fixed.simplify(bind("sum", term.args[0], bound, summand))
@@ -96,10 +98,10 @@ def _sum_inside(ctx: Context, term: Term, weighted: bool) -> Theorem | None:
 
 
 def _picks(ctx: Context, event: Term, bound: Term) -> bool:
-    """Whether the event may hold for just one value of the index."""
+    """Whether the event may hold for just one value of the index, or for those on one side of a value."""
     if bound not in event.free:
         return False
-    return (event.op == "eq" and solved_for(bound, event) is not None) or any(
+    return solved_for(bound, event) is not None or any(
         not sources(event).isdisjoint(cover.free) for cover in _covers(ctx)
     )
 
@@ -180,13 +182,22 @@ def _few_cases(statement: Term) -> Sequence[Term]:
     return [instance(statement, k) if statement.op == "any" else equal(statement.args[0], k) for k in indices]
 
 
-@fact_source
-def _over_listed_blocks(ctx: Context, in_sight: Sequence[Term]) -> Iterator[Theorem]:
-    """Total probability over a partition whose blocks can be listed."""
-    bodies = [atom.args[0] for atom in in_sight if atom.op == "mean" and atom.kind in SCALAR]
-    if not bodies or ctx.engine.nesting > 1:
-        return
-    ctx = ctx.fixed
+def _over_listed_blocks(ctx: Context, body: Term) -> Iterator[Theorem]:
+    """Total probability over each partition whose blocks can be listed, unless the body lies in one already."""
     for whole in ctx.remember("listed partitions", lambda: gather(_listed_partitions, ctx), []):
-        for body in [ONE, *[each for each in bodies if sources(each).isdisjoint(whole.left.free)][:MOST_LISTED]]:
-            yield mean_equation(in_argument(mul(body, whole.left), 1, whole))
+        if set(factors(body)).isdisjoint(map(ctx.normal, whole.left.args)):
+            spread = in_argument(mul(body, ONE), 1, symmetry(whole))
+            yield mean_equation(transitivity(by_algebra(ctx, body, spread.left), spread))
+
+
+@fact_source
+def _listed_totals(ctx: Context, in_sight: Sequence[Term]) -> Iterator[Theorem]:
+    bodies = [atom.args[0] for atom in in_sight if atom.op == "mean" and atom.kind in SCALAR]
+    for body in [ONE, *bodies[:MOST_LISTED]] if bodies and ctx.engine.nesting == 1 else ():
+        yield from _over_listed_blocks(ctx.fixed, body)
+
+
+@mover("mean")
+def _by_listed_blocks(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
+    for place, equation in enumerate(_over_listed_blocks(ctx.fixed, atom.args[0]) if atom.kind in SCALAR else ()):
+        yield ("blocks", place), equation
