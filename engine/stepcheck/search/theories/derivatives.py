@@ -22,6 +22,7 @@ from stepcheck.terms import (
     function,
     less,
     node,
+    parts,
     substitute,
 )
 
@@ -135,11 +136,12 @@ def _interior(condition: Term, bound: Term) -> Term:
     return less(*condition.args) if condition.op == "le" else condition
 
 
-@simplifier("if")
+@early_simplifier("if")
 def _same_either_way(ctx: Context, term: Term) -> Theorem | None:
     """(z[j] if i = j else z[i]) is z[i]: what a family comes to when a component is varied and put back."""
-    _, then, otherwise = term.args
-    if then.op == otherwise.op == "apply" and then.args[0] is otherwise.args[0]:
+    condition, then, otherwise = term.args
+    alike = then.op == otherwise.op and then.op in ("apply", "if") and not then.free.isdisjoint(otherwise.free)
+    if alike and all(part.op == "eq" for part in parts(condition, "and")):
         return ctx.obvious(equal(term, otherwise))
     return None
 
