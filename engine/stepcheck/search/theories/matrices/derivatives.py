@@ -12,6 +12,12 @@ from stepcheck.search.theories.matrices.words import in_two
 from stepcheck.search.theories.nearby import point_of
 from stepcheck.terms import Kind, Term, function
 
+# For each operator, the law matrix_derivative_NAME, and the law's letter for each argument.
+_LAWS = {
+    "matadd": ("add", "FG"), "scale": ("scale", "fF"), "matmul": ("product", "FH"), "transpose": ("transpose", "F"),
+    "trace": ("trace", "Q"), "inv": ("inv", "Q"), "det": ("det", "Q"),
+}  # fmt: skip
+
 
 @simplifier("derivative")
 def _derivative(ctx: Context, term: Term) -> Theorem:
@@ -47,12 +53,6 @@ def _by_form(ctx: Context, binder: Term, suffix: str) -> tuple[Theorem, Theorem]
     if regrouped.right not in (law.statement, law.left):
         raise Stuck
     return regrouped, law
-
-
-_LAWS = {
-    "matadd": ("add", "FG"), "scale": ("scale", "fF"), "matmul": ("product", "FH"), "transpose": ("transpose", "F"),
-    "trace": ("trace", "Q"), "inv": ("inv", "Q"), "det": ("det", "Q"),
-}  # fmt: skip
 
 
 @prover("eventually")

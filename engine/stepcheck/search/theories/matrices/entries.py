@@ -113,4 +113,4 @@ def by_numbers(ctx: Context, goal: Term, depth: int) -> Theorem | None:
 
 
 def _child(ctx: Context, kind: type[Context]) -> Context:
-    return ctx.remember(kind, lambda: kind(ctx.engine, ctx))
+    return ctx.remember(kind.__name__, lambda: kind(ctx.engine, ctx))

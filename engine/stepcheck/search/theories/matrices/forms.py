@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import partial
 from itertools import combinations_with_replacement
@@ -40,6 +40,8 @@ from stepcheck.search.theories.matrices.words import (
     word_of,
 )
 from stepcheck.terms import ONE, ZERO, Term, add, at_most, less, minus, mul, node, number
+
+_HALF = number(Fraction(1, 2))
 
 
 def _sign(ctx: Context, trace: Term) -> Theorem | None:
@@ -137,28 +139,27 @@ def _after(ctx: Context, trace: Term, letter: Term) -> Word:
     return needed(next((turn[1:] for turn in turns if turn[0] is transposed(letter) and turn[1:]), None))
 
 
-_HALF = number(Fraction(1, 2))
-
-
 @tactic(32)
 def by_cauchy_schwarz(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """Bound each inner product whose two lengths are spoken of."""
     if goal.op not in ("le", "lt") or not has_matrices(goal):
         return None
     normal = ctx.normal(goal)
     near = [fact.statement for fact in ctx.facts if is_comparison(fact.statement) and has_matrices(fact.statement)]
     in_sight = {atom for each in (normal, *near) for atom in atoms(ctx.normal(each))}
-    facts = []
-    for atom in dict.fromkeys(atoms(goal) + atoms(normal)):
-        word = word_of(atom.args[0]) if atom.op == "trace" else ()
-        for start, end in combinations_with_replacement(range(1, len(word)), 2):
-            left, right = transposed(product(word[:start])), product(word[end:])
-            middle = product_or_eye(word[start:end], sizes(right)[0])
-            lengths = (
-                [ctx.normal(node("trace", times(transposed(side), middle, side))) for side in (left, right)]
-                if is_square(middle)
-                else []
-            )
-            if len(set(lengths)) == 2 and all(set(top_atoms(each)) <= in_sight for each in lengths):
-                facts.append(attempt(matrix_law, ctx, "trace_cauchy_schwarz", A=middle, X=left, Y=right))
-    fresh = [fact for fact in facts if fact and not ctx.known(fact.statement)]
+    bounds = []
+    for left, middle, right in _inner_products(dict.fromkeys(atoms(goal) + atoms(normal))):
+        lengths = {ctx.normal(node("trace", times(transposed(side), middle, side))) for side in (left, right)}
+        if len(lengths) == 2 and all(in_sight.issuperset(top_atoms(each)) for each in lengths):
+            bounds.append(attempt(matrix_law, ctx, "trace_cauchy_schwarz", A=middle, X=left, Y=right))
+    fresh = [bound for bound in bounds if bound and not ctx.known(bound.statement)]
     return ctx.knowing(fresh).search(goal, depth + 1) if fresh else None
+
+
+def _inner_products(terms: Iterable[Term]) -> Iterator[tuple[Term, Term, Term]]:
+    """Each X, A and Y such that one of the terms is the trace of X' * A * Y."""
+    for word in (word_of(term.args[0]) for term in terms if term.op == "trace"):
+        for start, end in combinations_with_replacement(range(1, len(word)), 2):
+            middle = product_or_eye(word[start:end], sizes(word[end])[0])
+            if is_square(middle):
+                yield transposed(product(word[:start])), middle, product(word[end:])

@@ -35,6 +35,7 @@ from stepcheck.search.theories.matrices.words import (
     multiples,
     sized,
     transposed,
+    word_of,
 )
 from stepcheck.terms import TRUE, ZERO, Kind, Term, equal, node
 
@@ -54,7 +55,7 @@ def by_matrix_equations(ctx: Context, goal: Term, depth: int) -> Theorem | None:
         return None
     step = ctx.simplify(goal)
     problem = ctx.remember(("matrix equations", step.right), lambda: _Problem(ctx, step.right).reduce())
-    return back(step, problem and problem.search(depth + 1))
+    return back(step, needed(problem).search(depth + 1))
 
 
 class _Problem:
@@ -86,10 +87,8 @@ class _Problem:
 
     def _rewrite(self, rules: Rules) -> None:
         """The facts first, so that what they say of the new letters is known when the goal is normalised."""
-        before, self.facts = (
-            self.facts,
-            [convert(applied(self.ctx, fact.statement, rules), fact) for fact in self.facts],
-        )
+        before = self.facts
+        self.facts = [convert(applied(self.ctx, fact.statement, rules), fact) for fact in before]
         self.ctx = self.ctx.knowing(fact for fact in self.facts if fact not in before)
         self.step = transitivity(self.step, reduced(self.ctx, self.step.right, rules))
 
@@ -188,10 +187,8 @@ def _by_general_equations(ctx: Context, atom: Term, _: Sequence[Term]) -> Iterat
         for turned in (equation, transposed_equation(equation)):
             zero = then_simplify(ctx, as_difference(ctx, turned))
             rule = _definition(ctx, zero, equation.left)
-            yield (
-                ("general equation", place),
-                one_step(ctx, atom, {(rule.left,): rule} if rule else oriented_rule(ctx, zero)),
-            )
+            rules = {word_of(rule.left): rule} if rule else oriented_rule(ctx, zero)
+            yield ("general equation", place), one_step(ctx, atom, rules)
 
 
 @tactic(33)

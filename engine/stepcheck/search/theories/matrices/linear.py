@@ -19,7 +19,7 @@ from stepcheck.kernel import (
 )
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import as_power, factors, grouped, tidy
-from stepcheck.search.registry import attempt, needed, prover, simplifier
+from stepcheck.search.registry import Stuck, attempt, needed, prover, simplifier
 from stepcheck.search.rewriting import back, bridge, chain, in_argument
 from stepcheck.search.theories.linear import Linear
 from stepcheck.search.theories.matrices.facts import linear_law
@@ -28,7 +28,6 @@ from stepcheck.search.theories.matrices.ring import by_ring, multiplied_out
 from stepcheck.search.theories.matrices.words import (
     bare,
     has_matrices,
-    is_square,
     multiples,
     product_or_eye,
     rotations,
@@ -58,11 +57,9 @@ def _by_linearity(ctx: Context, term: Term) -> Theorem | None:
 
 @prover("has_mean")
 def _has_mean(ctx: Context, goal: Term) -> Theorem | None:
-    return (
-        _by_steps(ctx, goal, " exists")
-        if has_matrices(goal) and ctx.fixed.normal(goal.args[0]) is goal.args[0]
-        else None
-    )
+    if not has_matrices(goal) or ctx.fixed.normal(goal.args[0]) is not goal.args[0]:
+        return None
+    return _by_steps(ctx, goal, " exists")
 
 
 def _by_steps(ctx: Context, term: Term, suffix: str) -> Theorem | None:
@@ -79,6 +76,7 @@ def _by_steps(ctx: Context, term: Term, suffix: str) -> Theorem | None:
 
 
 def _matrix_steps(linear: Linear, body: Term) -> Iterator[Step]:
+    """Split a combination, strip what is fixed from the ends of a word, or else transpose it."""
     pieces = [(mul(*piece), word) for scale, word in multiples(body) for piece in grouped(scale, linear.varies)]
     if len(pieces) != 1:
         half = len(pieces) // 2
@@ -116,9 +114,7 @@ def _readings(linear: Linear, scale: Term) -> list[tuple[Term, Word]]:
 
 def _joined(linear: Linear, scale: Term, word: Word) -> tuple[Term, Word] | None:
     """Put a number such as x[i]' * w back at an open end of the word, so that w can leave the sum."""
-    inside = [place for place, letter in enumerate(word) if linear.varies(letter)]
-    ends = (inside[0], inside[-1] + 1) if inside else ()
-    if not ends or ends != (0, len(word)):
+    if not (linear.varies(word[0]) and linear.varies(word[-1])):
         return None
     rows, columns = sizes(product(word))
     for rest, number in _readings(linear, scale):
@@ -131,23 +127,18 @@ def _joined(linear: Linear, scale: Term, word: Word) -> tuple[Term, Word] | None
 
 
 def _number_steps(linear: Linear, body: Term) -> Iterator[Step]:
-    if (
-        not all(map(linear.varies, factors(body)))
-        or body.op == "add"
-        or (linear.bound and is_within(linear.outer, Termwise))
-    ):
+    """Take a trace outside: one with fixed letters, turned so that they lead, or else the only one."""
+    if body.op == "add" or not all(map(linear.varies, factors(body))):
         return
-    readings = [(rest, word) for rest, word in _readings(linear, body) if is_square(product(word))]
+    if linear.bound and is_within(linear.outer, Termwise):
+        return
+    readings = _readings(linear, body)
     if any(has_varying_unit(linear, word) for _, word in readings) and not _contracts(linear, body):
         return
-    for rest, word in readings:
-        if not linear.varies(word[0]) and linear.varies(word[-1]):
-            yield "trace", {"Q": combined([(rest, word)])}
-            return
-    for rest, word in readings:
-        if sizes(word[0])[0] is not ONE and not has_matrices(rest) and all(map(linear.varies, word)):
-            yield "trace", {"Q": combined([(rest, word)])}
-            return
+    mixed = [(rest, word) for rest, word in readings if not linear.varies(word[0]) and linear.varies(word[-1])]
+    outer = [(rest, word) for rest, word in readings if sizes(word[0])[0] is not ONE and not has_matrices(rest)]
+    for reading in (mixed or outer)[:1]:
+        yield "trace", {"Q": combined([reading])}
 
 
 def has_varying_unit(linear: Linear, word: Word) -> bool:
@@ -167,10 +158,11 @@ def _contracts(linear: Linear, body: Term) -> bool:
 
 def taken_in(ctx: Context, matrix: Term, is_wanted: Callable[[Term], bool]) -> Theorem:
     """⊢ c * A * sum(F) * B = sum(c * A * F * B), for the first sum in the word that is wanted."""
-    ((scale, word),) = needed(multiples(matrix) if matrix.kind is Kind.MATRIX and len(multiples(matrix)) == 1 else None)
-    place = needed(
-        next((at for at, letter in enumerate(word) if bare(letter).op == "sum" and is_wanted(bare(letter))), None)
-    )
+    if matrix.kind is not Kind.MATRIX or len(multiples(matrix)) != 1:
+        raise Stuck
+    ((scale, word),) = multiples(matrix)
+    wanted = (place for place, letter in enumerate(map(bare, word)) if letter.op == "sum" and is_wanted(letter))
+    place = needed(next(wanted, None))
     rows, columns = sizes(matrix)
     left = scaled(scale, product_or_eye(word[:place], rows))
     right = product_or_eye(word[place + 1 :], columns)

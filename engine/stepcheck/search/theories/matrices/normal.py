@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from stepcheck.kernel import Theorem, transitivity
+from itertools import pairwise
+
+from stepcheck.kernel import Theorem, symmetry, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import constant_term, tidy
 from stepcheck.search.registry import simplifier
 from stepcheck.search.rewriting import by_algebra, in_argument
 from stepcheck.search.theories.matrices.facts import matrix_law
 from stepcheck.search.theories.matrices.ring import multiplied_out
-from stepcheck.search.theories.matrices.rules import one_step, own_rules
+from stepcheck.search.theories.matrices.rules import applied_at, one_step, own_rules
 from stepcheck.search.theories.matrices.words import bare, word_of
-from stepcheck.terms import ONE, ZERO, Term, minus, shape
+from stepcheck.terms import ONE, ZERO, Term, add, minus, shape
 
 LARGEST_UNROLLED = 30
 
@@ -42,8 +44,37 @@ def _trace_of_identity(ctx: Context, term: Term) -> Theorem | None:
 def _power(ctx: Context, term: Term) -> Theorem | None:
     base, exponent, _ = term.args
     if exponent is ZERO:
-        return matrix_law(ctx, "power_zero", A=base)
+        return matrix_law(ctx, "matrix_power_zero", A=base)
     if not 1 <= constant_term(exponent) <= LARGEST_UNROLLED:
         return None
-    law = matrix_law(ctx, "power_next", A=base, k=tidy(minus(exponent, ONE)))
-    return transitivity(in_argument(term, 1, by_algebra(ctx, exponent, law.left.args[1])), law)
+    return _regrouped(ctx, term, matrix_law(ctx, "matrix_power_next", A=base, k=tidy(minus(exponent, ONE))))
+
+
+@simplifier("matpow")
+def _power_by_parts(ctx: Context, term: Term) -> Theorem | None:
+    base, exponent, _ = term.args
+    if base.op == "scale":
+        return matrix_law(ctx, "matrix_power_scale", c=base.args[0], A=base.args[1], k=exponent)
+    if base.op == "transpose":
+        return matrix_law(ctx, "matrix_power_transpose", A=base.args[0], k=exponent)
+    if exponent.op != "add":
+        return None
+    return _regrouped(
+        ctx, term, matrix_law(ctx, "matrix_power_add", A=base, k=exponent.args[0], l=add(*exponent.args[1:]))
+    )
+
+
+def _regrouped(ctx: Context, term: Term, law: Theorem) -> Theorem:
+    return transitivity(in_argument(term, 1, by_algebra(ctx, term.args[1], law.left.args[1])), law)
+
+
+@simplifier("matmul")
+def _powers_in_order(ctx: Context, term: Term) -> Theorem | None:
+    for place, (first, second) in enumerate(pairwise(term.args)):
+        if first.op == second.op == "matpow" and first.args[0] is second.args[0] and second.args[1] < first.args[1]:
+            exponents = first.args[1], second.args[1]
+            law, swapped = (
+                matrix_law(ctx, "matrix_power_add", A=first.args[0], k=k, l=j) for k, j in (exponents, exponents[::-1])
+            )
+            return applied_at(ctx, term.args, place, transitivity(symmetry(law), _regrouped(ctx, law.left, swapped)))
+    return None

@@ -69,7 +69,7 @@ def _by_form(ctx: Context, letter: Term) -> Theorem | None:
     if letter.op in ("inv", "matpow"):
         base = letter.args[0]
         same = in_argument(letter, 0, by_ring(ctx, base, transposed(base)))
-        name = "inverse_transpose" if letter.op == "inv" else "power_transpose"
+        name = "inverse_transpose" if letter.op == "inv" else "matrix_power_transpose"
         return symmetry(transitivity(same, matrix_law(ctx, name, A=base, k=letter.args[1])))
     if letter.op in ("sum", "mean"):
         linear, body = Linear.of(ctx, letter)

@@ -99,7 +99,7 @@ def own_rules(ctx: Context, letter: Term) -> Rules:
         if letter.op == "inv":
             laws = [matrix_law(ctx, name, A=letter.args[0]) for name in ("inverse_left", "inverse_right")]
         else:
-            laws = [matrix_law(ctx, "power_commutes", A=letter.args[0], k=letter.args[1])]
+            laws = [matrix_law(ctx, "matrix_power_commutes", A=letter.args[0], k=letter.args[1])]
         rules: dict[Word, Theorem] = {}
         for equation in (*laws, *map(transposed_equation, laws)):
             rules |= oriented_rule(ctx, as_difference(ctx, equation))

@@ -50,7 +50,8 @@ def has_matrices(term: Term) -> bool:
 
 
 def is_matrix_equation(statement: Term) -> bool:
-    return statement.op == "eq" and shape(statement.args[0]) is not None
+    shapes = set(map(shape, statement.args)) if statement.op == "eq" else set()
+    return len(shapes) == 1 and None not in shapes
 
 
 def rotations(word: Word) -> list[Word]:
