@@ -118,3 +118,4 @@ def library(
 
 
 app.command()(presenting.report)
+app.command()(presenting.serve)

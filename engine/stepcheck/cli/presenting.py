@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import sys
+from contextlib import suppress
 from pathlib import Path
+from threading import Thread
 from typing import Annotated
 
 import typer
@@ -24,26 +27,63 @@ from stepcheck.cli.shared import (
 
 def report(
     paths: Paths,
-    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="The .tex or .pdf file to write.")],
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="OUT", help="A .tex, .pdf, .html or .md file.")],
+    fragment: Annotated[bool, typer.Option("--fragment", help="LaTeX for \\input, with no preamble.")] = False,
+    template: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="A Jinja template to use in place of ours.")
+    ] = None,
+    width: Annotated[
+        int | None,
+        typer.Option(min=15, max=200, metavar="EMS", help="Length of a line. [default: 41; 20 in a fragment]"),
+    ] = None,
     jobs: Jobs = None,
     budget: Budget = None,
     time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
     no_cache: NoCache = False,
 ) -> None:
-    """Check scripts and typeset them as an appendix.
+    """Check scripts and typeset them as an appendix or a web page.
 
     A step that does not pass is marked on the page, and the exit status is then 1.
     """
     from stepcheck.render.page import printable
-    from stepcheck.render.report import ReportError, check_destination, write_report
+    from stepcheck.render.report import ReportError, Request, write_report
     from stepcheck.render.terminal import results_text
 
+    request = Request(output, fragment, template, width)
     try:
-        check_destination(output, paths)
+        request.check(paths)
         files = checked(paths, jobs, budget, time_limit)
         stop_at_errors(files)
-        write_report(files, output)
+        write_report(files, request)
     except ReportError as error:
         refuse(str(error))
     print(results_text(files, colour=colour()), f"wrote {printable(str(output))}", sep="\n")
     raise typer.Exit(status(files))
+
+
+def serve(
+    folder: Annotated[
+        Path,
+        typer.Argument(exists=True, file_okay=False, help="Its scripts fill the menu, and imports stay within it."),
+    ] = Path(),
+    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the page, when run from a terminal.")] = True,
+    budget: Budget = None,
+    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
+) -> None:
+    """Open a playground that checks a script as you type. It listens on this machine only."""
+    import webbrowser
+
+    from stepcheck.check.workers import RECURSION_LIMIT, Settings
+    from stepcheck.playground import Playground
+
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    try:
+        playground = Playground(folder, port, Settings(time_limit, 1, budget))
+    except OSError as error:
+        refuse(f"cannot listen on port {port}: {error.strerror}")
+    with playground, suppress(KeyboardInterrupt):
+        print(f"The playground is at {playground.url}", "Press Ctrl-C to stop it.", sep="\n", flush=True)
+        if browser and sys.stdout.isatty():
+            Thread(target=webbrowser.open, args=[playground.url], daemon=True).start()
+        playground.serve_forever()

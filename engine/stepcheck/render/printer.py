@@ -80,7 +80,7 @@ class Printer(ABC):
         if op == "lambda" and (definition := _named_function(term)):
             return self.form(definition)
         if op == "add":
-            rest = "".join([self._addend(arg, term) for arg in args[1:]])
+            rest = "".join([self.addend(arg, term) for arg in args[1:]])
             return Printed(self.text(args[0], Level.SIGNED) + rest, Level.SUM)
         if is_comparison_chain(term):
             rest = "".join([self.sign(link.op, link) + self.text(link.args[1], Level.SUM) for link in args])
@@ -94,7 +94,7 @@ class Printer(ABC):
     def operand(self, term: Term, parent: Term, wanted: Level) -> str:
         return self.text(term, wanted)
 
-    def _addend(self, term: Term, total: Term) -> str:
+    def addend(self, term: Term, total: Term) -> str:
         if term.op == "neg":
             return self.sign("neg", total) + self.text(term.args[0], Level.PRODUCT)
         return self.sign("add", total) + self.text(term, Level.PRODUCT)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from stepcheck.check.results import Fact, FileResult, StepResult, Verdict
 from stepcheck.refute.witness import Witness
-from stepcheck.render.findings import statement_text, tally
+from stepcheck.render.findings import advised_repair, statement_text, tally
 from stepcheck.render.page import Page, Style, table
 from stepcheck.render.text import script_text
 from stepcheck.script.errors import counted
@@ -144,7 +144,7 @@ def _verdict(page: Page, script: Script, result: StepResult, next_link: StepResu
         page.note("note", f"the step on line {next_link.step.sign.line} is refuted too")
     if result.rescue:
         page.note("help", "it is proved with one more hypothesis:", f"assume {script_text(result.rescue)}")
-    if repair := result.repair or (next_link and next_link.repair):
+    if repair := advised_repair(result) or (next_link and advised_repair(next_link)):
         page.note("help", "one small change gives a step that is proved:", script_text(repair))
     if step.expect and result.verdict is Verdict.PROVED:
         page.note("help", f"remove `expect {step.expect}`")
@@ -154,7 +154,7 @@ def _pointer(result: StepResult, next_link: StepResult | None) -> tuple[Span, st
     """What to underline: the part that a repair changes, or else the step from its sign on."""
     step = result.step
     for each in (result, next_link):
-        change = _change(each.step.claim, each.repair) if each and each.repair else None
+        change = _change(each.step.claim, repair) if each and (repair := advised_repair(each)) else None
         if change and change[0] in step.spans and _stands_once(change[0], step):
             return step.spans[change[0]], f"perhaps `{script_text(change[1])}`"
     return Span(step.sign.line, step.sign.column, step.span.end_line, step.span.end_column), ""

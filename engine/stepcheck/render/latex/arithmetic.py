@@ -9,7 +9,17 @@ from enum import IntEnum, auto
 from itertools import pairwise
 
 from stepcheck.render.latex import names
-from stepcheck.render.latex.breaks import AT_CLAUSE, AT_PRODUCT, CLOSE, OPEN, WIDEST_PIECE, unmarked
+from stepcheck.render.latex.breaks import (
+    AT_CLAUSE,
+    AT_PRODUCT,
+    CLOSE,
+    OPEN,
+    PAGE,
+    WIDEST_PIECE,
+    unbreakable,
+    unhighlighted,
+    unmarked,
+)
 from stepcheck.render.latex.measure import width
 from stepcheck.render.latex.safe import joined
 from stepcheck.render.printer import Level, Printed, Printer, visible
@@ -21,6 +31,7 @@ _WORD = re.compile(r"\\(mathit|mathrm|text\w*)\{[^{}]{2,}\}")
 _WANTS_ROOM = re.compile(rf"(!|{_WORD.pattern})$|^-?\\(sqrt|int)")
 _STARTS_WITH_DIGIT = re.compile(r"(\\frac\{)?\d")
 _NUMERAL = re.compile(r"-?[\d.]+")
+_SHORT, _LONG = 8.0, 200  # no line breaks within brackets that hold so few ems; so many characters are never so few
 _SIMPLE = ("variable", "bound", "number", "abbreviation", "apply", "pi")
 
 
@@ -35,8 +46,9 @@ class Style(IntEnum):
 class ArithmeticPrinter(Printer):
     """Its output holds the marks of `breaks`."""
 
-    def __init__(self, notation: Mapping[Symbol, str], style: Style) -> None:
+    def __init__(self, notation: Mapping[Symbol, str], style: Style, measure: float = PAGE) -> None:
         super().__init__()
+        self.widest = WIDEST_PIECE * measure
         self.notation, self.style = notation, style
 
     @contextmanager
@@ -57,6 +69,8 @@ class ArithmeticPrinter(Printer):
             size = r"\big"
         else:
             size = ""
+        if len(text) < _LONG and width(unmarked(text)) < _SHORT:
+            text = unbreakable(text)
         return joined(
             [
                 f"{size}l" * bool(size) + left,
@@ -115,7 +129,7 @@ class ArithmeticPrinter(Printer):
     def indices(self, terms: Iterable[Term]) -> str:
         """`ij` where each is one letter, else `i+1,j`."""
         texts = [self.small(term) for term in terms]
-        return ("" if all(len(text) == 1 for text in texts) else ",").join(texts)
+        return ("" if all(len(unhighlighted(text)) == 1 for text in texts) else ",").join(texts)
 
     def negative(self, printed: Printed) -> Printed:
         closed = printed.closed if printed.level >= Level.PRODUCT else ""
@@ -142,7 +156,7 @@ class ArithmeticPrinter(Printer):
             above, below = self.printed(top), self.printed(bottom)
         if self.style is Style.DISPLAY:
             stacked = rf"\frac{{{unmarked(above.text)}}}{{{unmarked(below.text)}}}"
-            if width(stacked) < WIDEST_PIECE:
+            if width(stacked) < self.widest:
                 return Printed(stacked, Level.FACTOR)
         level = Level.SIGNED if above.level is Level.SIGNED else Level.PRODUCT
         slash = f"{AT_CLAUSE}\\big/" if self.style is Style.DISPLAY else "/"
@@ -155,7 +169,7 @@ class ArithmeticPrinter(Printer):
     def root(self, radicand: Term) -> Printed:
         inner = self.printed(radicand)
         text = rf"\sqrt{{{unmarked(inner.text)}}}"
-        return Printed(text if width(text) < WIDEST_PIECE else self.bracketed(inner.text) + "^{1/2}", Level.POWER)
+        return Printed(text if width(text) < self.widest else self.bracketed(inner.text) + "^{1/2}", Level.POWER)
 
     def function(self, command: str, argument: Term) -> Printed:
         """`\\log x`, but `\\log(x + 1)`, and `\\log(x)` before another factor."""
@@ -167,6 +181,9 @@ class ArithmeticPrinter(Printer):
 
 def _times(left: str, right: str) -> str:
     """What stands between two factors: a dot where digits could run together, a thin space where names could."""
+    left, right = unhighlighted(left), unhighlighted(right)
     if _STARTS_WITH_DIGIT.match(right) or (right.startswith(r"\frac") and _NUMERAL.fullmatch(left)):
         return rf" {AT_PRODUCT}\cdot "
-    return (r"\, " if _WORD.match(right) or _WANTS_ROOM.search(left) else " ") + AT_PRODUCT
+    return (
+        r"\, " if _WORD.match(right) or right.startswith(r"\frac") or _WANTS_ROOM.search(left) else " "
+    ) + AT_PRODUCT

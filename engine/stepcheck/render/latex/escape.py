@@ -7,18 +7,18 @@ import unicodedata
 
 from stepcheck.render.latex.symbols import math_for
 
-_SPECIAL = {
+SPECIAL = {
     **{char: "\\" + char for char in "#%&_{}"},
     "\\": r"\textbackslash{}", "$": r"\ensuremath{\$}", "^": r"\^{}", "~": r"\~{}", "<": r"\textless{}",
     ">": r"\textgreater{}", "|": r"\textbar{}", '"': "''", "`": "{`}", "[": "{[}", "]": "{]}", "–": "--", "—": "---",
     "‘": "{`}", "’": "'", "“": "{``}", "”": "''", "…": r"\dots{}", "ß": r"\ss{}", "æ": r"\ae{}", "Æ": r"\AE{}",
     "œ": r"\oe{}", "Œ": r"\OE{}", "ø": r"\o{}", "Ø": r"\O{}", "ł": r"\l{}", "Ł": r"\L{}", "ı": r"\i{}",
 }  # fmt: skip
-_ACCENTS = {
+ACCENTS = {
     "\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0304": "=", "\u0306": "u", "\u0307": ".",
     "\u0308": '"', "\u030a": "r", "\u030b": "H", "\u030c": "v", "\u0323": "d", "\u0327": "c",
 }  # fmt: skip
-_LONGEST_WORD = 40  # characters of LaTeX, past which a word may be broken anywhere
+_LONGEST_WORD = 30  # characters of LaTeX, past which a word may be broken anywhere
 
 
 def escaped(text: str) -> str:
@@ -34,13 +34,13 @@ def _word(word: str) -> str:
 
 def _letter(cluster: str) -> str:
     base, *marks = list(unicodedata.normalize("NFD", cluster))
-    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
+    if base.isascii() and base.isalpha() and len(marks) == 1 and marks[0] in ACCENTS:
+        return f"\\{ACCENTS[marks[0]]}{{{base}}}"
     return "".join(map(_character, cluster))
 
 
 def _character(char: str) -> str:
-    if char in _SPECIAL or " " < char <= "~":
-        return _SPECIAL.get(char, char)
+    if char in SPECIAL or " " < char <= "~":
+        return SPECIAL.get(char, char)
     maths = math_for(char)
     return rf"\ensuremath{{{maths}}}" if maths else f"{{[}}U+{ord(char):04X}{{]}}"

@@ -69,7 +69,7 @@ def _base(token: str, tokens: deque[str], display: bool, spaced: bool) -> float:
     if token in (r"\begin", r"\end"):
         _group(tokens)
         return _sequence(tokens, False, spaced) + 2.0 if token == r"\begin" else _closed(tokens)
-    if token in symbols.FONTS or token == r"\substack":
+    if token in symbols.FONTS or token == r"\substack" or not token.isascii():  # the last are marks
         return 0.0
     if token in symbols.LARGE_OPERATORS:
         return 1.45

@@ -42,7 +42,7 @@ PLAIN = (GREEK | RELATIONS | OPERATIONS | LARGE_OPERATORS | FUNCTION_NAMES | DEL
     ["\\ "],
 )
 
-_SIGNS = {
+SIGNS = {
     "≤": r"\le", "≥": r"\ge", "≠": r"\ne", "≈": r"\approx", "≡": r"\equiv", "∼": r"\sim", "∝": r"\propto",
     "±": r"\pm", "×": r"\times", "·": r"\cdot", "⋅": r"\cdot", "÷": r"\div", "−": "-", "∞": r"\infty",
     "∈": r"\in", "∉": r"\notin", "⊂": r"\subset", "⊆": r"\subseteq", "∩": r"\cap", "∪": r"\cup", "∅": r"\emptyset",
@@ -58,8 +58,8 @@ _SIGNS = {
 def math_for(char: str) -> str | None:
     """The mathematics that stands for a Greek letter, a sign, or a raised or lowered digit."""
     match unicodedata.name(char, "").split():
-        case _ if char in _SIGNS:
-            return _SIGNS[char]
+        case _ if char in SIGNS:
+            return SIGNS[char]
         case ["GREEK", case, "LETTER", name]:
             command = "\\" + (name.lower() if case == "SMALL" else name.title())
             return command if command in GREEK else None

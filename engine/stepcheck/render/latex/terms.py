@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from stepcheck.render.latex.arithmetic import Style
 from stepcheck.render.latex.binders import BinderPrinter, words
-from stepcheck.render.latex.breaks import AT_CLAUSE, AT_RELATION, AT_SUM, WIDEST_PIECE, unmarked
+from stepcheck.render.latex.breaks import AT_CLAUSE, AT_RELATION, AT_SUM, unmarked
 from stepcheck.render.latex.measure import width
 from stepcheck.render.printer import Level, Printed, entry_indices, listed, visible
 from stepcheck.render.written import as_written
@@ -69,8 +69,8 @@ class LatexPrinter(BinderPrinter):
     def operand(self, term: Term, parent: Term, wanted: Level) -> str:
         if parent.op in ("and", "or") and term.op in ("and", "or") and _is_set(term):
             wanted = Level.NOT  # by custom, intersection binds no tighter than union
-        if parent.op in ("eq", "ne") and _is_set(term):
-            wanted = Level.OR
+        if parent.op in ("eq", "ne") and term.kind is Kind.BOOL and term.random:
+            return self.event(term)
         return self.text(term, wanted)
 
     def form(self, term: Term) -> Printed:
@@ -122,7 +122,9 @@ class LatexPrinter(BinderPrinter):
         if exponent.size < 40 and not any(part.op in (*BINDERS, "exp") for part in exponent.subterms()):
             raised = self.small(exponent)
             if width(raised) < _WIDEST_EXPONENT:
-                return Printed(r"\mathrm{e}") if raised == "1" else Printed(rf"\mathrm{{e}}^{{{raised}}}", Level.POWER)
+                return (
+                    Printed(r"\mathrm{e}") if exponent is ONE else Printed(rf"\mathrm{{e}}^{{{raised}}}", Level.POWER)
+                )
         return Printed(r"\exp" + self.bracketed(self.text(exponent)))
 
     def _indexed(self, term: Term, indices: tuple[Term, ...] = ()) -> Printed | None:
@@ -168,6 +170,11 @@ class LatexPrinter(BinderPrinter):
                 return Printed(rf"\mathbb{{E}}{size}{raised} < \infty", Level.RELATION)
         return None
 
+    def event(self, term: Term) -> str:
+        """As a set of outcomes."""
+        text = self._conditioned([term], TRUE)
+        return text if _is_set(term) or term.op in ("all", "any", "if") else self.bracketed(text, r"\{", r"\}")
+
     def _conditioned(self, values: Iterable[Term], given: Term) -> str:
         outer, self.over_outcomes = self.over_outcomes, True
         text = self.commas(values) + ("" if given is TRUE else rf" {AT_CLAUSE}\mid {self.commas(listed(given))}")
@@ -197,10 +204,11 @@ class LatexPrinter(BinderPrinter):
                 condition, then, term = term.args
                 branches.append((self.text(then), rf"\text{{if }} {self.text(condition)}"))
             branches.append((self.text(term), r"\text{otherwise}"))
-        rows = unmarked(r" \\ ".join(f"{value} & {when}" for value, when in branches))
-        cases = rf"\begin{{cases}} {rows} \end{{cases}}"
-        if self.style is Style.DISPLAY and width(cases) < WIDEST_PIECE:
-            return Printed(cases, Level.SUM)
+        for before in ("&", r"\\ \quad") if self.style is Style.DISPLAY else ():  # each condition beside, or below
+            rows = unmarked(r" \\ ".join(f"{value} {before} {when}" for value, when in branches))
+            cases = rf"\begin{{cases}} {rows} \end{{cases}}"
+            if width(cases) < self.widest:
+                return Printed(cases, Level.SUM)
         return Printed(self.bracketed(rf",\ {AT_CLAUSE}".join(rf"{value}\ {AT_SUM}{when}" for value, when in branches)))
 
     def _property(self, term: Term) -> Printed:

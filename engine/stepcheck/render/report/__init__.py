@@ -1,5 +1,15 @@
-"""The verified appendix: scripts and their verdicts, set as a journal would print them."""
+"""The verified appendix and the page to teach with: a document, set by a template as LaTeX, Markdown or HTML."""
 
-from stepcheck.render.report.output import ReportError, check_destination, report_latex, write_report
+from collections.abc import Sequence
 
-__all__ = ["ReportError", "check_destination", "report_latex", "write_report"]
+from stepcheck.check.results import FileResult
+from stepcheck.render.report import formats
+from stepcheck.render.report.output import Request, write_report
+from stepcheck.render.report.templating import ReportError, report_text
+
+__all__ = ["ReportError", "Request", "formats", "report_latex", "report_text", "write_report"]
+
+
+def report_latex(files: Sequence[FileResult]) -> str:
+    """The standalone document."""
+    return report_text(files, formats.latex(fragment=False))

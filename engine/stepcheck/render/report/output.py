@@ -1,4 +1,4 @@
-"""Filling the template, and writing the report as .tex or .pdf."""
+"""Choosing a report's format, compiling it if it is a PDF, and writing it."""
 
 from __future__ import annotations
 
@@ -7,14 +7,13 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterable, Sequence
-from importlib.metadata import version
-from itertools import count
+from dataclasses import dataclass
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
-
 from stepcheck.check.results import FileResult
-from stepcheck.render.report.compose import section, with_imports
+from stepcheck.render.document.compose import with_imports
+from stepcheck.render.report import formats
+from stepcheck.render.report.templating import ReportError, report_text, users_template
 
 _COMPILERS = {
     "latexmk": ["-norc", "-pdf", "-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error"],
@@ -23,39 +22,47 @@ _COMPILERS = {
 _TIME_TO_COMPILE = 300  # seconds
 
 
-class ReportError(Exception):
-    """No report can be written. The message is for the user."""
+@dataclass(frozen=True)
+class Request:
+    destination: Path
+    fragment: bool = False
+    template: Path | None = None
+    measure: float | None = None  # ems in a line; by default, the format's own
+
+    @property
+    def ending(self) -> str:
+        return self.destination.suffix.lower()
+
+    def format(self) -> formats.Format:
+        if self.fragment and self.ending != ".tex":
+            raise ReportError(f"cannot write {self.destination}: the name of a fragment must end in .tex")
+        match self.ending:
+            case ".tex" | ".pdf":
+                return formats.latex(self.fragment, self.measure)
+            case ".md":
+                return formats.markdown(self.measure)
+            case ".html":
+                return formats.html(self.measure)
+        raise ReportError(f"cannot write {self.destination}: the name of a report must end in .tex, .pdf, .html or .md")
+
+    def check(self, inputs: Iterable[Path]) -> None:
+        """Raise whatever can be known to be wrong before any checking is done."""
+        format = self.format()
+        if os.path.realpath(self.destination) in map(os.path.realpath, [*inputs, *filter(None, [self.template])]):
+            raise ReportError(f"cannot write {self.destination}: it is one of the inputs")
+        if self.template:
+            users_template(self.template, format)
+        if self.ending == ".pdf":
+            _compiler()
 
 
-def report_latex(files: Sequence[FileResult]) -> str:
-    """A standalone document, for scripts that have no errors."""
-    # Braces belong to LaTeX, so the template's own delimiters are these.
-    environment = Environment(
-        "<%", "%>", "<<", ">>", "<#", "#>",
-        loader=PackageLoader(__package__), undefined=StrictUndefined,
-        trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True,
-    )  # fmt: skip
-    numbers = count(1)
-    sections = [section(file, numbers) for file in files]
-    return environment.get_template("report.tex.jinja").render(sections=sections, version=version("stepcheck"))
-
-
-def check_destination(destination: Path, inputs: Iterable[Path]) -> None:
-    """Raise whatever can be known to be wrong before any checking is done."""
-    if destination.suffix.lower() not in (".tex", ".pdf"):
-        raise ReportError(f"cannot write {destination}: the name of a report must end in .tex or .pdf")
-    if os.path.realpath(destination) in map(os.path.realpath, inputs):
-        raise ReportError(f"cannot write {destination}: it is one of the inputs")
-    if destination.suffix.lower() == ".pdf":
-        _compiler()
-
-
-def write_report(files: Sequence[FileResult], destination: Path) -> None:
-    """Replace `destination` in one move, so that a failure leaves an earlier report whole."""
-    check_destination(destination, [script.path for file in files for script in with_imports(file.script)])
-    content = report_latex(files).encode("ascii")
-    if destination.suffix.lower() == ".pdf":
+def write_report(files: Sequence[FileResult], request: Request) -> None:
+    """Replace the destination in one move, so that a failure leaves an earlier report whole."""
+    request.check(script.path for file in files for script in with_imports(file.script))
+    content = report_text(files, request.format(), request.template).encode()
+    if request.ending == ".pdf":
         content = _compiled(content)
+    destination = request.destination
     try:
         destination.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".stepcheck-", dir=destination.parent) as folder:

@@ -1,0 +1,154 @@
+"""Why a step holds: a few words beside it, and the whole of what its proof used for a reader who asks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from stepcheck.check.results import Fact, StepResult
+from stepcheck.render.changes import Change, changes
+from stepcheck.render.document.model import Citation, Details
+from stepcheck.render.document.prose import listing, name, prose
+from stepcheck.render.document.wording import Wording, has_sides
+from stepcheck.render.printer import visible
+from stepcheck.render.written import unfolded
+from stepcheck.script.model import Step
+from stepcheck.terms import Term
+
+_MOST_FACTS = 2  # named beside one step
+_TELLING_TAGS = frozenset({"rewrite", "compare"})  # laws that the search chose, as opposed to routine ones
+_ARITHMETIC = frozenset({"add", "neg", "mul", "div", "pow", "number", "variable", "apply", "abbreviation"})
+_OPERATIONS = {
+    **dict.fromkeys(["derivative", "partial", "gradient"], "differentiating"),
+    "integral": "integrating",
+    "limit": "taking the limit",
+}
+_CLAUSE = re.compile(r"^(?:(?!\b(?:that|where|which|than)\b).)*\b(is|are|has|have|increases|decreases)\b")
+
+
+def step_changes(step: Step) -> list[Change]:
+    return changes(*step.claim.args[:2]) if has_sides(step.claim) else []
+
+
+def library_citations(results: Iterable[StepResult], measure: float) -> tuple[Citation, ...]:
+    facts = {fact.name: fact for result in results for fact in result.facts if _in_library(fact)}
+    return tuple(_library_citation(facts[key], measure) for key in sorted(facts))
+
+
+def _in_library(fact: Fact) -> bool:
+    return fact.source.startswith("library")
+
+
+def _words(fact: Fact) -> str:
+    return prose(fact.words) or name(fact.name)
+
+
+def _library_citation(fact: Fact, measure: float) -> Citation:
+    """In the library's own notation, since a script's variable may share a name with one of the library's."""
+    return Citation(_words(fact), Wording({}, measure).found([unfolded(fact.statement)]))
+
+
+class Reasons:
+    def __init__(self, wording: Wording, results: Iterable[StepResult]) -> None:
+        self.wording = wording
+        self._library = {fact.name: _words(fact) for result in results for fact in result.facts if _in_library(fact)}
+        self.citations = {"ih": "the induction hypothesis"}  # how each name so far is spoken of
+
+    def reason(self, result: StepResult) -> str:
+        """The author's `by`, or else what tells most among the facts that the proof used, or else its method."""
+        return self._grounds(result) or _method(result)
+
+    def sentence(self, result: StepResult) -> str:
+        """The whole of a proof that has no steps."""
+        grounds = self._grounds(result)
+        return f"This follows {grounds}." if grounds else "This is checked directly."
+
+    def _grounds(self, result: StepResult) -> str:
+        library = self._library
+        cited = [
+            prose(hint.text)
+            if hint.is_prose
+            else self.citations.get(hint.text) or library.get(hint.text) or name(hint.text)
+            for hint in result.step.hints
+        ]
+        if not cited and result.method and _unfolds(result.step):
+            return "by definition"
+        if not cited:
+            own = [self.citations.get(fact.name, "") for fact in result.facts if _bears_on(fact, result.step)]
+            cited = list(dict.fromkeys(filter(None, [*own, *map(_words, _telling(result))])))[:_MOST_FACTS]
+        clauses = [each for each in cited if each in library.values() and _CLAUSE.match(each)]
+        groups = ("by", [each for each in cited if each not in clauses]), ("as", clauses)
+        return ", ".join(f"{opening} {listing(group)}" for opening, group in groups if group)
+
+    def details(self, result: StepResult) -> Details:
+        wording, hinted = self.wording, {hint.text for hint in result.step.hints}
+        telling = _telling(result)
+        facts, minor = [], []
+        for fact in result.facts:
+            if not _in_library(fact):
+                title = self.citations.get(fact.name) or name(fact.name)
+                place = f"the {fact.source}" + f" on line {fact.line}" * bool(fact.line)
+                facts.append(Citation(title or place, wording.found([fact.statement])))
+            elif fact in telling or fact.name in hinted:
+                facts.append(_library_citation(fact, wording.measure))
+            else:
+                minor.append(_words(fact))
+        return Details(
+            result.step.sign.line,
+            result.method and self.reason(result),
+            tuple(
+                (wording.inline(each.old, each.binders), wording.inline(each.new, each.binders))
+                for each in step_changes(result.step)
+                if each.above
+            ),
+            tuple(wording.found([condition]) for condition in result.conditions),
+            tuple(facts),
+            tuple(dict.fromkeys(minor)),
+        )
+
+
+def _telling(result: StepResult) -> list[Fact]:
+    """The laws that the search chose; or else the fullest one about the operator at which the sides differ."""
+    if chosen := [fact for fact in result.facts if _TELLING_TAGS.intersection(fact.tags)]:
+        return chosen
+    operators = _operators(result.step)
+    about = [fact for fact in result.facts if _in_library(fact) and _subject(fact.statement) in operators]
+    return sorted(about, key=lambda fact: -fact.statement.size)[:1]
+
+
+def _operators(step: Step) -> set[str]:
+    return {(old if old.op not in _ARITHMETIC else new).op for old, new, *_ in step_changes(step)} - _ARITHMETIC
+
+
+def _method(result: StepResult) -> str:
+    """The operation that the step carries out, if it is one that the right side no longer holds."""
+    if not result.method or not has_sides(result.step.claim):
+        return result.method
+    done = _operators(result.step) - {part.op for part in result.step.claim.args[1].subterms()}
+    return next((words for op, words in _OPERATIONS.items() if op in done), result.method)
+
+
+def _subject(law: Term) -> str:
+    """The operator that an equation is about."""
+    while law.op in ("implies", "all", "always"):
+        law = law.args[-1]
+    return visible(law.args[0]).op if law.op == "eq" else ""
+
+
+def _bears_on(fact: Fact, step: Step) -> bool:
+    """Whether it is the script's own, and not an equation that served only a side condition or a detour."""
+    statement, claim = unfolded(fact.statement), unfolded(step.claim)
+    if _in_library(fact) or fact.source == "result" or fact.name == "ih" or statement.op != "eq":
+        return not _in_library(fact)
+    left, right = (
+        [set(side.subterms()) for side in claim.args[:2]] if claim.op == "eq" else (set(claim.subterms()), set())
+    )
+    return statement.free <= claim.free and not (left ^ right).isdisjoint(statement.args)
+
+
+def _unfolds(step: Step) -> bool:
+    """Whether the sides differ only in which definitions are written out."""
+    claim = step.claim
+    if claim.op not in ("eq", "iff") or claim.args[0] is claim.args[1]:
+        return False
+    return visible(unfolded(claim.args[0])) is visible(unfolded(claim.args[1]))

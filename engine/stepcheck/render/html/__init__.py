@@ -1,0 +1,1 @@
+"""What only a browser needs: MathML, plots, and the page's style and script."""
