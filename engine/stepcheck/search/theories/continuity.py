@@ -1,47 +1,77 @@
-"""Continuity, by the form of a function; and integrals that exist because of it."""
+"""Continuity, by the form of a function or else point by point; and what holds almost everywhere."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from stepcheck.kernel import Theorem, body_congruence
 from stepcheck.search.context import Context
-from stepcheck.search.polynomials import collected, product_of
-from stepcheck.search.registry import attempt, needed, prover
-from stepcheck.search.rewriting import back, bridge, by_algebra, in_argument
-from stepcheck.search.theories.linear import Linear
-from stepcheck.terms import SCALAR, Term, function, node
+from stepcheck.search.registry import attempt, prover
+from stepcheck.search.rewriting import back, by_algebra, in_argument
+from stepcheck.search.theories.limits.near import roots_in
+from stepcheck.terms import SCALAR, ZERO, Term, at_most, equal, function, less, minus, node, nonzero, sort_of
+
+_BROKEN = ("indicator", "sign", "floor", "ceil")
 
 
 @prover("continuous")
 def _by_form(ctx: Context, goal: Term) -> Theorem | None:
-    """A sum or product of any length, by the laws for two."""
-    if goal.args[0].op != "lambda":
-        return None
-    inner, bound, body = ctx.enter(goal.args[0])
-    if bound not in body.free:
-        return ctx.law("continuous_constant", c=body)
-    if body.op not in ("add", "mul"):
-        return None
-    first, rest = body.args[0], body.args[1] if len(body.args) == 2 else node(body.op, *body.args[1:])
-    law = ctx.law(f"continuous_{body.op}", f=function(bound, first), g=function(bound, rest))
-    regrouped = body_congruence(goal.args[0], bound, by_algebra(inner, body, node(body.op, first, rest)))
-    return back(in_argument(goal, 0, regrouped), law)
-
-
-@prover("integrable")
-def _continuous_integrand(ctx: Context, goal: Term) -> Theorem | None:
-    linear, body = Linear.of(ctx, goal)
-    ends = goal.args[0].args
-    if not ends or not all(each.kind in SCALAR for each in (*ends, body)):
-        return None
-    for form in dict.fromkeys([body, product_of(collected(body))]):
-        if proof := attempt(
-            ctx.law, "continuous_integrable", f=function(needed(linear.bound), form), a=ends[0], b=ends[1]
-        ):
-            return back(linear.over(bridge(linear.inner, body, form), goal.op), proof)
+    subject = goal.args[0]
+    if subject.op != "lambda":
+        return ctx.law("continuous_smooth", f=subject) if len(sort_of(subject).parameters) == 1 else None
+    inner, bound, body = ctx.enter(subject)
+    if body.op in ("add", "mul") and bound in body.free:
+        first, rest = body.args[0], body.args[1] if len(body.args) == 2 else node(body.op, *body.args[1:])
+        law = ctx.law(f"continuous_{body.op}", f=function(bound, first), g=function(bound, rest))
+        regrouped = body_congruence(subject, bound, by_algebra(inner, body, node(body.op, first, rest)))
+        return back(in_argument(goal, 0, regrouped), law)
+    for name, values in _laws(inner, bound, body):
+        law = attempt(ctx.law, f"continuous_{name}", **values)
+        if law and law.statement is goal:
+            return law
     return None
+
+
+def _laws(inner: Context, bound: Term, body: Term) -> Iterator[tuple[str, dict[str, Term]]]:
+    if body.op == "lambda":
+        if body.args[1].op == "apply" and len(body.args[1].args) == 3:
+            yield "surface", {"w": body.args[1].args[0]}
+    elif bound not in body.free:
+        yield "constant", {"c": body}
+    elif body is bound:
+        yield "identity", {}
+    elif body.op == "apply" and body.args[1:] == (bound,):
+        yield "itself", {"f": body.args[0]}
+    elif body.op == "apply" and len(body.args) == 3:
+        yield "section", {"w": body.args[0], "f": function(bound, body.args[1]), "g": function(bound, body.args[2])}
+    elif body.kind in SCALAR:
+        if body.op == "pow" and bound not in body.args[1].free:
+            yield "power", {"f": function(bound, body.args[0]), "n": body.args[1]}
+        if _may_be_continuous(inner, body):
+            yield "pointwise", {"f": function(bound, body)}
+
+
+def _may_be_continuous(inner: Context, body: Term) -> bool:
+    """A quick test that spares the search for a limit which does not exist."""
+    if body.op in ("pow", "log", "gamma"):
+        is_root = body.op == "pow" and inner.prove(less(ZERO, body.args[1]))
+        return inner.prove(at_most(ZERO, body.args[0]) if is_root else nonzero(body.args[0])) is not None
+    return body.op not in _BROKEN
 
 
 @prover("almost", "eventually")
 def _everywhere(ctx: Context, goal: Term) -> Theorem:
     _, bound, body = ctx.enter(goal)
     return ctx.law(f"{goal.op}_if_all", D=goal.args[0], L=goal.args[0], p=function(bound, body))
+
+
+@prover("almost")
+def _but_for_a_root(ctx: Context, goal: Term) -> Theorem | None:
+    """Leave out, one by one, the points at which a side of a comparison is zero."""
+    inner, bound, body = ctx.enter(goal)
+    for root in roots_in(body, bound):
+        if not any(part is equal(bound, root) for part in body.subterms()) and not inner.prove(
+            nonzero(minus(bound, root))
+        ):
+            return ctx.law("almost_but_one", D=goal.args[0], c=root, p=function(bound, body))
+    return None

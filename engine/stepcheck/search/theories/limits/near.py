@@ -15,12 +15,14 @@ from stepcheck.kernel import (
     conjuncts,
     convert,
     discharge,
+    factor,
     generalize,
     identity,
     symmetry,
     transitivity,
 )
 from stepcheck.search.context import Context
+from stepcheck.search.polynomials import as_power, factors, linear_in, tidy
 from stepcheck.search.registry import Stuck, attempt, needed
 from stepcheck.search.rewriting import bridge, cut, in_argument
 from stepcheck.search.theories.nearby import _critical as critical
@@ -43,6 +45,7 @@ from stepcheck.terms import (
     mul,
     node,
     nonzero,
+    over,
     variable,
 )
 
@@ -112,6 +115,10 @@ class Near:
     @property
     def is_two_sided(self) -> bool:
         return not self.approach.data and self.point.kind is not Kind.INFINITE
+
+    def is_generic(self, body: Term) -> bool:
+        """Whether the point is just any number, so that nothing is gained by looking at its sides."""
+        return self.is_two_sided and self.point.op == "variable" and self.point not in body.free
 
     @property
     def region(self) -> Term:
@@ -255,3 +262,11 @@ def _leaves(theorem: Theorem, wanted: list[Term]) -> list[Theorem]:
         return known.get(statement) or conjoin(*map(rebuilt, statement.args))
 
     return list(map(rebuilt, wanted))
+
+
+def roots_in(term: Term, x: Term) -> list[Term]:
+    """The zeros of the linear factors of the values whose signs the term's formula hangs on."""
+    values = [value for part in varying_parts(term, x) for value in critical(part)]
+    bases = [as_power(each)[0] for value in values for each in factors(factor(value, assume).right)]
+    lines = filter(None, (linear_in(base, x) for base in bases))
+    return list(dict.fromkeys(tidy(over(opposite(start), slope)) for slope, start in lines))

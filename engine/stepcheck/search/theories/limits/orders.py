@@ -43,6 +43,11 @@ def _logarithm(scale: Term) -> Term:
     return tidy(add(*logs))
 
 
+def _may_vanish(limit: Limit) -> bool:
+    """Whether the limit is 0, or a multiple of 0^k."""
+    return ZERO in collected(limit.value)
+
+
 @dataclass(frozen=True)
 class Orders:
     near: Near
@@ -83,7 +88,7 @@ class Orders:
         if body is near.x:
             return self._exact(body)
         plain = attempt(by_form, near, body, self.find)
-        if plain and not plain.sign and (plain.value is not ZERO or not near.varies(body)):
+        if plain and not plain.sign and not (near.varies(body) and _may_vanish(plain)):
             return Order(ONE, plain)
         match body.op:
             case "mul":

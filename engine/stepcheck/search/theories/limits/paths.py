@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from stepcheck.kernel import Theorem, assume, convert, reflexivity, transitivity
-from stepcheck.search.registry import needed
+from stepcheck.search.registry import Stuck, needed
 from stepcheck.search.rewriting import by_algebra, rewrite
 from stepcheck.search.theories.limits.forms import Find
 from stepcheck.search.theories.limits.near import FAR, Limit, Near, opposite
@@ -60,7 +60,10 @@ class Path:
             step = power(far.x, MINUS_ONE)
             step = step if near.approach.data == "+" else opposite(step)
             position, gauge = step if near.point is ZERO else add(near.point, step), power(add(*near.ends), MINUS_ONE)
-        return Path(near, far, position, needed(find(near, gauge)))
+        limit = needed(find(near, gauge))
+        if limit.sign <= 0:  # the facts contradict each other
+            raise Stuck
+        return Path(near, far, position, limit)
 
     def outwards(self, term: Term) -> Term:
         return substitute(term, {self.near.x: self.position})

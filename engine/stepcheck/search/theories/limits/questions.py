@@ -62,7 +62,7 @@ def _once_simplified(near: Near, body: Term) -> Limit | None:
 
 def _indeterminate(near: Near, body: Term) -> Limit | None:
     if near.is_two_sided:
-        return from_sides(near, body, find)
+        return None if near.is_generic(body) else from_sides(near, body, find)
     return Orders(near, find).limit(body) if near.point is INFINITY else Path.of(near, find).limit(body, find)
 
 
@@ -138,7 +138,7 @@ def _eventually(ctx: Context, goal: Term) -> Theorem | None:
         return proof
     if proof := near.signed(statement.args[1] if is_sign else statement).prove(statement):
         return near.lifted(proof)
-    return _on_both_sides(near, statement) if near.is_two_sided else None
+    return _on_both_sides(near, statement) if near.is_two_sided and not near.is_generic(statement) else None
 
 
 def _region(near: Near) -> Theorem:

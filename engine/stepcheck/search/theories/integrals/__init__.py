@@ -1,0 +1,9 @@
+"""Integrals: whether they exist, what they come to, and what they can be turned into.
+
+`families` knows the Gamma, Beta and Gaussian integrals, `fundamental` checks what `antiderivatives` proposes, and
+`changes` splits intervals and substitutes. `questions` says which of them is tried when.
+"""
+
+from stepcheck.search.theories.integrals import bounds, questions
+
+__all__ = ["bounds", "questions"]

@@ -1,0 +1,244 @@
+"""What the search asks about integrals, and the order in which the ways of answering are tried.
+
+Ways that are quick and always make progress belong to the normal form. The others are moves.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from functools import partial
+
+from stepcheck.kernel import Theorem, transitivity
+from stepcheck.search.context import Context
+from stepcheck.search.polynomials import linear_in, split, tidy, top_atoms
+from stepcheck.search.proposals import antiderivative
+from stepcheck.search.registry import Move, attempt, mover, needed, prover, simplifier, splitter
+from stepcheck.search.rewriting import replaced, then_simplify
+from stepcheck.search.theories.integrals.antiderivatives import from_table
+from stepcheck.search.theories.integrals.changes import (
+    breaks,
+    inner_functions,
+    less_the_tail,
+    reversed_ends,
+    split_at,
+    split_at_a_break,
+    standardised,
+    substituted,
+    turned_forwards,
+)
+from stepcheck.search.theories.integrals.families import HALF_LINE, UNIT, by_family, recognised
+from stepcheck.search.theories.integrals.fundamental import (
+    by_antiderivative,
+    by_comparison,
+    integrated_by_parts,
+    of_continuous,
+)
+from stepcheck.search.theories.integrals.integral import Integral, Value
+from stepcheck.search.theories.limits.near import opposite
+from stepcheck.terms import (
+    EULER,
+    MINUS_ONE,
+    NATURALS,
+    ONE,
+    SCALAR,
+    ZERO,
+    Term,
+    add,
+    equal,
+    less,
+    minus,
+    mul,
+    node,
+    over,
+    power,
+)
+
+Way = Callable[[Integral], Value | None]
+SHARE = 0.5  # of the budget that is left, for one way
+MOST_SUBSTITUTIONS = 4
+
+
+def _first(integral: Integral, ways: Iterable[Way]) -> Value | None:
+    within = integral.ctx.engine.budget.within
+    return next(filter(None, (within(SHARE, attempt, way, integral) for way in ways)), None)
+
+
+def _quickly(integral: Integral) -> Value | None:
+    return integral.ctx.remember(("integral", integral.term), lambda: _first(integral, _quick_ways(integral)))
+
+
+def _quick_ways(integral: Integral) -> list[Way]:
+    if not recognised(integral):
+        return [turned_forwards, _of_power, split_at_a_break, _by_table, _as_a_family, _by_argument]
+    if integral.interval is UNIT and all(base.op in ("add", "variable") for base in integral.powers()):
+        # A polynomial is left to the search, so that Euler's integral can be proved for one without being assumed.
+        return [_of_power] if _is_polynomial(integral) else [by_family]
+    return [by_family]
+
+
+def _is_polynomial(integral: Integral) -> bool:
+    return all(integral.ctx.prove(node("member", times, NATURALS)) for times in integral.powers().values())
+
+
+def _of_power(integral: Integral) -> Value | None:
+    powers = integral.powers()
+    if integral.shape == "finite" and powers.keys() <= {integral.x} and _is_polynomial(integral):
+        return integral.by_law("integral_power", n=powers.get(integral.x, ZERO))
+    return None
+
+
+def _by_table(integral: Integral) -> Value:
+    return by_antiderivative(integral, needed(from_table(integral)))
+
+
+def _as_a_family(integral: Integral) -> Value | None:
+    powers = [base for base in integral.powers() if base is not EULER and base.op != "log"]
+    if not all(attempt(integral.by_degree, base) for base in powers) or (
+        integral.shape == "finite" and EULER in integral.powers()
+    ):
+        return None
+    return _if_closed(integral.ctx, needed(standardised(integral)))
+
+
+def _if_closed(ctx: Context, value: Value) -> Value | None:
+    """The value, if no integral is left in it."""
+    equation = then_simplify(ctx, value.equation)
+    left = [Integral.of(ctx, atom) for atom in top_atoms(equation.right) if atom.op == "integral"]
+    found = [by_family(each).equation for each in left]
+    return Value(value.exists, transitivity(equation, replaced(ctx, equation.right, *found)))
+
+
+def _by_argument(integral: Integral) -> Value | None:
+    """Where functions with no formula are all applied to one linear argument, that becomes the variable."""
+    applied = [part for part in integral.body.subterms() if part.op == "apply" and integral.varies(part)]
+    arguments = list(dict.fromkeys(arg for part in applied for arg in part.args[1:] if integral.varies(arg)))
+    if (
+        len(arguments) != 1
+        or arguments[0] is integral.x
+        or arguments[0].loose
+        or not linear_in(arguments[0], integral.x)
+    ):
+        return None
+    return substituted(integral, arguments[0])
+
+
+def _patiently(integral: Integral) -> Value | None:
+    """A closed form, by a substitution that leads to one or by an antiderivative that SymPy proposes."""
+
+    def by_substitution(u: Term, _: Integral) -> Value | None:
+        return _if_closed(integral.ctx, substituted(integral, u))
+
+    def by_proposal(_: Integral) -> Value:
+        return by_antiderivative(integral, needed(antiderivative(integral.inner, integral.body, integral.x)))
+
+    guesses = [*inner_functions(integral)[:MOST_SUBSTITUTIONS], *_mirror(integral)]
+    if recognised(integral):
+        return attempt(by_family, integral)
+    ways = [] if integral.is_arbitrary else [*[partial(by_substitution, u) for u in guesses], by_proposal]
+    return integral.ctx.remember(("closed form", integral.term), partial(_first, integral, ways))
+
+
+def _mirror(integral: Integral) -> list[Term]:
+    """The reflection that takes the interval to itself, if there is one."""
+    if integral.shape == "finite":
+        return [minus(add(*integral.interval.args), integral.x)]
+    return [opposite(integral.x)] if integral.shape == "line" else []
+
+
+@simplifier("integral")
+def _value(ctx: Context, term: Term) -> Theorem | None:
+    value = _quickly(Integral.of(ctx, term))
+    return value and value.equation
+
+
+@prover("integrable")
+def _exists(ctx: Context, goal: Term) -> Theorem | None:
+    integral = Integral.of(ctx, goal)
+    if proof := _as_part_of_known(integral) or attempt(of_continuous, integral):
+        return proof
+    if integral.inner.normal(integral.body) is not integral.body or split(integral.body, integral.varies)[0] is not ONE:
+        return None
+    if value := _quickly(integral):
+        return value.exists
+    return None if recognised(integral) else ctx.engine.budget.within(SHARE, by_comparison, integral)
+
+
+def _as_part_of_known(integral: Integral) -> Theorem | None:
+    known = [fact for fact in integral.ctx.facts if fact.statement.op == "integrable"]
+    alike = [fact for fact in known if fact.right is integral.term.args[1]]
+    proofs = (attempt(integral.linear.law, "of_part", fact, f=integral.body, E=fact.left) for fact in alike)
+    return next(filter(None, proofs), None)
+
+
+@mover("integral")
+def _closed_form(ctx: Context, atom: Term, _: Sequence[Term]) -> Iterator[Move]:
+    value = _patiently(Integral.of(ctx, atom))
+    yield "closed form", value and value.equation
+
+
+@mover("integral")
+def _towards_others(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
+    """Where there is no closed form: splitting, substitution and parts, as the other integrals in sight suggest."""
+    integral = Integral.of(ctx, atom)
+    if _patiently(integral) or recognised(integral):
+        return
+    rivals = [
+        other for other in others if other.op == "integral" and other is not atom and other.args[0].op == "interval"
+    ]
+    for key, way in _ways_towards(integral, rivals):
+        value = ctx.remember((key, atom), partial(_first, integral, [way]))
+        yield (key, atom), value and value.equation
+    for u in _parts_to_differentiate(integral) if rivals or integral.is_arbitrary else ():
+        yield ("parts", u, atom), ctx.remember(("parts", u, atom), partial(attempt, integrated_by_parts, integral, u))
+
+
+def _ways_towards(integral: Integral, rivals: Sequence[Term]) -> Iterator[tuple[Hashable, Way]]:
+    x, (low, high) = integral.x, integral.interval.args
+    guesses = [*inner_functions(integral)[: MOST_SUBSTITUTIONS * bool(rivals)], *_mirror(integral)]
+    points = [ZERO] if integral.shape == "line" or tidy(add(low, high)) is ZERO else []
+    if rivals:
+        yield "tail", less_the_tail
+    for rival in rivals:
+        ends = rival.args[0].args
+        if ends == (high, low):
+            yield "reverse", reversed_ends
+        elif rival.args[1] is integral.term.args[1]:
+            points += [end for end in ends if end.kind in SCALAR and end not in (low, high)]
+        else:
+            guesses += _maps_onto(x, low, high, rival.args[0])
+    for point in dict.fromkeys(points):
+        yield ("split", point), partial(split_at, point=point)
+    for u in dict.fromkeys(guesses):
+        yield ("substitute", u), partial(substituted, u=u)
+
+
+def _maps_onto(x: Term, low: Term, high: Term, interval: Term) -> list[Term]:
+    """Simple functions that take low..high onto the interval."""
+    start, stop = interval.args
+    if (low, high) == (start, stop):
+        return [power(x, MINUS_ONE)] if interval is HALF_LINE else []
+    if all(end.kind in SCALAR for end in (low, high, start, stop)):
+        stretch = over(minus(stop, start), minus(high, low))
+        return [add(start, mul(stretch, minus(x, low))), minus(stop, mul(stretch, minus(x, low)))]
+    if high is stop and low.kind in SCALAR and start.kind in SCALAR:
+        return [add(start, minus(x, low))]
+    return [opposite(x), power(x, MINUS_ONE)]
+
+
+def _parts_to_differentiate(integral: Integral) -> list[Term]:
+    powers = [power(*each) for each in integral.powers().items()]
+    return powers if len(powers) > 1 else [integral.body]
+
+
+@splitter("integral", "integrable")
+def _unsettled(ctx: Context, atom: Term) -> Iterator[Term]:
+    """Whether a break lies within the interval, whether a frequency is 0, and which way the interval runs."""
+    integral = Integral.of(ctx, atom)
+    ends = [end for end in integral.interval.args if end.kind in SCALAR]
+    for point in breaks(integral):
+        yield from (less(a, b) for end in ends for a, b in ((end, point), (point, end)))
+    for u in inner_functions(integral):
+        if not integral.is_arbitrary and (line := linear_in(u, integral.x)) and line[0].free:
+            yield equal(line[0], ZERO)
+    if len(ends) == 2 and not integral.is_arbitrary:
+        yield from (less(*ends), equal(*ends))
