@@ -60,7 +60,7 @@ def test_the_library_can_be_searched(run):
 
 def test_a_report_of_a_false_step_is_written_and_fails(run, tmp_path):
     assert run("report true.deriv false.deriv -o out/a.tex").exit_code == 1
-    assert r"\verdict{false}" in (tmp_path / "out/a.tex").read_text()
+    assert r"\note{Refuted}" in (tmp_path / "out/a.tex").read_text()
 
 
 def test_a_script_with_errors_gets_no_report(run, tmp_path):
@@ -77,7 +77,10 @@ def test_a_script_with_errors_gets_no_report(run, tmp_path):
         ("check true.deriv --time-limit nan", "must be above 0"),
         ("explain true.deriv", "expected a script and a line"),
         ("explain true.deriv:1", "the nearest is on line 2"),
-        ("report true.deriv -o a.docx", "must end in .tex or .pdf"),
+        ("report true.deriv -o a.docx", "must end in .tex, .pdf, .html or .md"),
+        ("report true.deriv -o a.pdf --fragment", "a fragment must end in .tex"),
+        ("report true.deriv -o a.md --template none.jinja", "cannot read the template none.jinja"),
+        ("serve true.deriv", "is a file"),
         ("report a.tex -o ./a.tex", "it is one of the inputs"),
     ],
 )

@@ -1,21 +1,18 @@
 import hashlib
-import os
 import random
-import shutil
-import subprocess
+import re
 
 import pytest
 
+from outside import needs_tex, tex_complaints, two_columns
 from render.judged import claim, judged
 from render.test_text import DECLARATIONS, random_number
 from stepcheck.check.results import Verdict
 from stepcheck.refute.witness import Space, Witness
+from stepcheck.render.document.witnesses import value
 from stepcheck.render.latex import symbols
-from stepcheck.render.report import ReportError, report_latex, write_report
-from stepcheck.render.report.wording import value
+from stepcheck.render.report import ReportError, Request, formats, report_latex, report_text, write_report
 from stepcheck.terms import variable
-
-needs_tex = pytest.mark.skipif(not shutil.which("latexmk") and not os.environ.get("CI"), reason="TeX is not installed")
 
 PROOF = r"""title "Gauss's sum"
 let n : nat
@@ -90,9 +87,9 @@ def test_a_proof_reads_as_a_paper():
     for expected in [
         r"\title{Gauss's sum}",
         "Let $n$ be a natural number, and $x$ a real number.",
-        "\\begin{theorem}[{gauss}]\nAs before, assume that $n \\le 100$~(small). Then",
+        "\\begin{theorem}[{Gauss}]\\label{proof:gauss}\nAs before, assume that $n \\le 100$~(small). Then",
         r"\emph{Base case: $n = 0$.}",
-        r"\reason{by the definition of $S(m)$} \tag{1}",
+        r"\reason{by the definition of $S$} \tag{1}",
         r"\reason{by the induction hypothesis} \tag{1a}",
         r"\reason{by Theorem~1 and (small)}",
         "The script has 5 steps: 5 proved.",
@@ -105,10 +102,10 @@ def test_whatever_is_not_proved_is_marked():
     for expected in [
         r"\note{Erratum}{Step~(9) is false. For $x = -1$, the left side is $1$ but the right side is $-1$. "
         r"It holds if $x \ge 0$.}",
-        r"\verdict{conditional}",
-        r"\begin{claim}[{open}]",
-        r"\verdict{not proved}",
-        "This step rests on the axiom ``magic''.",
+        r"\textbf{{[}conditional{]}}",
+        r"\begin{claim}[{Open}]",
+        r"\textbf{{[}not proved{]}}",
+        "This step rests on the axiom {``}magic''.",
         r"the step admitted on line~7 of \texttt{proof.deriv}",
         "not verified: 3 steps did not pass",
     ]:  # fmt: skip
@@ -127,7 +124,7 @@ def test_whatever_is_not_proved_is_marked():
     ],
 )
 def test_the_values_of_a_counterexample(text, latex):
-    assert value(text) == latex
+    assert formats.latex(fragment=False).text(value(text)) == latex
 
 
 def test_line_ends_and_folders_do_not_change_the_bytes():
@@ -136,22 +133,88 @@ def test_line_ends_and_folders_do_not_change_the_bytes():
     assert hashlib.sha256(PROOF.encode()).hexdigest() in latex
 
 
+def random_chains(seed, count):
+    rng = random.Random(seed)
+    return judged(
+        DECLARATIONS + "\n".join(f"{random_number(rng, 5)} = {random_number(rng, 7)} @{k}" for k in range(count))
+    )
+
+
 @needs_tex
 def test_reports_compile_with_no_overfull_line(tmp_path):
-    rng = random.Random(2)
-    chains = "\n".join(f"{random_number(rng, 5)} = {random_number(rng, 7)} @{k}" for k in range(40))
-    write_report([judged(PROOF), mixed(), awkward(), judged(DECLARATIONS + chains)], tmp_path / "out.tex")
-    command = ["pdflatex", "-no-shell-escape", "-interaction=nonstopmode", "out.tex"]
-    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, errors="replace")
-    assert [line for line in run.stdout.splitlines() if line.startswith(("!", "Overfull"))] == []
-    assert run.returncode == 0
-    assert r"\input" not in (tmp_path / "out.tex").read_text()
+    latex = report_latex([judged(PROOF), mixed(), awkward(), random_chains(2, 40)])
+    assert tex_complaints(latex, tmp_path) == []
+    assert r"\input" not in latex
+
+
+@needs_tex
+@pytest.mark.parametrize(
+    ("preamble", "files"),
+    [
+        ("", lambda: [judged(PROOF), judged(PROOF), mixed()]),
+        (
+            r"\usepackage{graphicx}\newtheorem{theorem}{Proposition}[section]\newcommand{\note}{mine}",
+            lambda: [judged(PROOF), awkward(), random_chains(3, 25)],
+        ),
+    ],
+)
+def test_a_fragment_compiles_in_two_columns(tmp_path, preamble, files):
+    write_report(files(), Request(tmp_path / "part.tex", fragment=True))
+    assert tex_complaints(two_columns("part", preamble), tmp_path, passes=2) == []
+
+
+def test_labels_outlast_edits_elsewhere():
+    def labels(source):
+        return re.findall(r"\\label\{(.*?)\}", report_text([judged(source)], formats.latex(fragment=True)))
+
+    assert labels(PROOF) == ["proof:gauss", "proof:eq:1", "proof:eq:1a"]
+    edited = PROOF.replace("theorem gauss", "lemma first\nshow x = x\nqed\ntheorem gauss") + "x = x @1\n"
+    assert labels(edited) == ["proof:first", *labels(PROOF), "proof:eq:1:2"]
+    assert r"by Theorem~\ref{proof:gauss}" in report_text([judged(PROOF)], formats.latex(fragment=True))
+
+
+@needs_tex
+@pytest.mark.xdist_group("derivations")
+def test_the_reports_of_the_derivations_compile(checked_derivations, tmp_path):
+    files = [file for folder in checked_derivations.values() for file in folder]
+    assert files
+    assert tex_complaints(report_latex(files), tmp_path) == []
+    write_report(files, Request(tmp_path / "part.tex", fragment=True))
+    assert tex_complaints(two_columns("part"), tmp_path, passes=2) == []
+
+
+def test_a_users_template_replaces_ours_and_text_stays_text(tmp_path):
+    template = tmp_path / "mine.jinja"
+    template.write_text(
+        '<% import "parts.tex.jinja" as tex %>\n'
+        "<% for section in sections %>\n\\chapter{<< section.title >>}\n<< tex.parts(section.body) >><% endfor %>"
+    )
+    write_report([judged('title "50% of $x_1$"\nlet x : real\n')], Request(tmp_path / "a.tex", template=template))
+    assert (tmp_path / "a.tex").read_text() == "\\chapter{50\\% of $x_{1}$}\nLet $x$ be a real number.\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("\n{% if %}", "mine.jinja:2: Expected an expression"),
+        ("\n\n{{ sections[0].author }}", "mine.jinja:3: .* has no attribute 'author'"),
+        ("{{ version.__class__.__mro__ }}", "mine.jinja:1: .* is unsafe"),
+        ("{{ sections.clear() }}", "mine.jinja:1: .* is unsafe"),
+        ("{% include '../output.py' %}", "mine.jinja:1: there is no template"),
+        ("{{ 1 / 0 }}", "mine.jinja:1: division by zero"),
+    ],
+)
+def test_a_bad_template_is_refused_with_its_line(tmp_path, text, message):
+    (tmp_path / "mine.jinja").write_text(text)
+    with pytest.raises(ReportError, match=message):
+        write_report([judged(PROOF)], Request(tmp_path / "a.md", template=tmp_path / "mine.jinja"))
+    assert not (tmp_path / "a.md").exists()
 
 
 @needs_tex
 def test_a_pdf_is_the_same_each_time(tmp_path):
     for name in ("a.pdf", "b.pdf"):
-        write_report([judged(PROOF)], tmp_path / name)
+        write_report([judged(PROOF)], Request(tmp_path / name))
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.pdf", "b.pdf"]
     assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
     assert (tmp_path / "a.pdf").read_bytes() == (tmp_path / "b.pdf").read_bytes()
@@ -162,9 +225,9 @@ def test_a_failed_report_leaves_the_earlier_one(tmp_path, monkeypatch):
     earlier.write_text("earlier")
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(ReportError, match="needs latexmk or tectonic"):
-        write_report([judged(PROOF)], earlier)
+        write_report([judged(PROOF)], Request(earlier))
     (tmp_path / "latexmk").write_text("#!/bin/sh\necho '! Out of ink.'\nexit 1\n")
     (tmp_path / "latexmk").chmod(0o755)
     with pytest.raises(ReportError, match="latexmk failed: ! Out of ink"):
-        write_report([judged(PROOF)], earlier)
+        write_report([judged(PROOF)], Request(earlier))
     assert earlier.read_text() == "earlier"

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import product
 from typing import NamedTuple
 
 from stepcheck.render.latex.arithmetic import Style
@@ -13,6 +15,7 @@ from stepcheck.render.printer import Printed, visible
 from stepcheck.terms import BINDERS, SCALAR, TRUE, Kind, Symbol, Term, node
 
 _FLAT = ("add", "mul")
+_SPREAD = ("range", "ray", "interval", "and", "neg", "derivative")  # what holds one may print its arguments itself
 _SHOWN_ALONE = SCALAR | {Kind.MATRIX, Kind.BOOL, Kind.SET, Kind.INTERVAL, Kind.LAW}
 
 
@@ -75,17 +78,20 @@ class HighlightingPrinter(LatexPrinter):
 
     def __init__(self, notation: Mapping[Symbol, str], measure: float, found: Sequence[Change]) -> None:
         super().__init__(notation, Style.DISPLAY, measure)
-        self._wanted = {part for change in found for part in _new_parts(change)}
-        holding = {term for change in found for term in (*change.above, change.new)}
-        self._kept = {visible(arg) for term in holding for arg in term.args} - holding - self._wanted
-        self._open = True  # whether a wanted term would be marked here
+        self._wanted = {place for change in found for place in _places(change)}
+        self._trail = {term for change in found for term in (*change.above, change.new)}
+        self._aside = {part for term in self._trail for part in term.args} - self._trail
+        self._parent: Term | None = None  # the nearest term of the trail that is being printed
+        self._open = True  # whether nothing above is marked, or off the trail
 
     @contextmanager
     def _marking(self, term: Term) -> Iterator[Callable[[str], str]]:
-        was_open, marked = self._open, self._open and term in self._wanted
-        self._open = was_open and not marked and term not in self._kept
+        outer = self._parent, self._open
+        marked = self._open and (self._parent, term) in self._wanted
+        self._open = self._open and not marked and (term not in self._aside or term is not visible(term))
+        self._parent = term if term in self._trail else self._parent
         yield lambda text: CHANGED + text + UNCHANGED if marked and text else text
-        self._open = was_open
+        self._parent, self._open = outer
 
     def printed(self, term: Term) -> Printed:
         with self._marking(term) as mark:
@@ -97,11 +103,17 @@ class HighlightingPrinter(LatexPrinter):
             return mark(super().addend(term, total))
 
 
-def _new_parts(change: Change) -> set[Term]:
-    """Of a sum or product, the arguments that are new; or all of them, for it may be only a run within a longer one."""
-    old, new = change.old, change.new
-    if new.op not in _FLAT:
-        return {new}
-    kept = set(old.args if old.op == new.op else [old])
-    fresh = [arg for arg in new.args if arg not in kept]
-    return set(map(visible, fresh if 0 < len(fresh) < len(new.args) else [new, *new.args]))
+def _places(change: Change) -> Iterator[tuple[Term | None, Term]]:
+    """Each term to mark, under each term that it may be printed within. Of a sum or product, only what is new."""
+    old, new, above, _ = change
+    parts, holders = [new], list(above)
+    if new.op in _FLAT:
+        kept = set(old.args if old.op == new.op else [old])
+        fresh = [arg for arg in new.args if arg not in kept]
+        if above and new not in map(visible, above[-1].args):  # a run within a longer sum or product
+            repeated = Counter(above[-1].args) - Counter(new.args)
+            parts = [arg for arg in fresh or new.args if arg not in repeated]
+        elif 0 < len(fresh) < len(new.args):
+            parts, holders = fresh, [*above, new]
+    parents: list[Term | None] = [None, *holders][-2 if holders and holders[-1].op in _SPREAD else -1 :]
+    return product(parents, map(visible, parts))
