@@ -17,6 +17,7 @@ from stepcheck.terms import TRUE, Term, equal, mul, node, nonzero
 
 DEEPEST = 3
 RECENT_STEPS = 200  # how far back an unlabelled step can be used
+NEAREST = 4
 MOST_STEPS = 16
 MOST_RESULTS = 24
 
@@ -46,9 +47,11 @@ class Prover:
         others = [lemma for lemma in self._relevant() if lemma not in cited]
         general = [lemma.general for lemma in cited if lemma.general and not lemma.on_request]
         self._lemmas = list(dict.fromkeys([*cited, *others, *general]))
+        widening = (cited, cited + others[:NEAREST], cited + general, cited + others)
         firm = [lemma for lemma in self._lemmas if self._is_firm(lemma.theorem)]
-        stages = [tuple(each for each in stage if each in firm) for stage in (cited, cited + others, cited + general)]
+        stages = [tuple(each for each in stage if each in firm) for stage in widening]
         self._stages = list(dict.fromkeys(stages))
+        self._lemmas_known = firm
         self._last_resort = [self._lemmas] if firm != self._lemmas else []
         self._hinted = [each for hint in self.hints for each in self._instances(hint)]
 
@@ -82,7 +85,7 @@ class Prover:
         return self._known[-1]
 
     def _patiently(self, condition: Term, goal: Term) -> Theorem | None:
-        if proof := self._first(self._stages[1:2], goal, 0):
+        if proof := self._first(self._stages[1:], goal, 0):
             return proof
         if refute.sample(condition, [*self.scope.written, *self.needs.values()], refute.Effort.GLANCE).witness:
             return None
@@ -90,7 +93,7 @@ class Prover:
 
     def quickly(self, goal: Term) -> Theorem | None:
         """What is known already, or follows from what was cited by substitution or by the quick prover."""
-        for stage in self._stages[:2]:
+        for stage in (self._stages[0], self._lemmas_known):
             if proof := self._context(stage).known(goal):
                 return proof
         cited = self._stages[0]
@@ -162,12 +165,16 @@ class Prover:
 
         steps = islice(filter(concerns, islice(self.scope.recent(), RECENT_STEPS)), MOST_STEPS)
         results = islice(filter(concerns, islice(reversed(self.scope.results), RECENT_STEPS)), MOST_RESULTS)
-        return list(dict.fromkeys([*steps, *results]))
+        return sorted(dict.fromkeys([*steps, *results]), key=lambda lemma: -(lemma.fact.line or 0))
 
     def _library_laws(self) -> list[Law]:
         named = self.scope.empty.engine.rulebook.named
         return [
-            law for hint in self.hints if not (hint.is_prose or self._named(hint)) for law in named.get(hint.text, ())
+            law
+            for hint in self.hints
+            if not (hint.is_prose or self._named(hint))
+            for name in (hint.text, f"{hint.text} exists")
+            for law in named.get(name, ())
         ]
 
     def _instances(self, hint: Hint) -> Iterator[tuple[Lemma | None, Theorem]]:

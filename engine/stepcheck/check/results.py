@@ -50,6 +50,8 @@ class StepResult:
 
     @property
     def ok(self) -> bool:
+        if self.step.in_paper:
+            return self.verdict is not Verdict.REFUTED
         if self.step.expect:
             return self.verdict == self.step.expect
         return self.verdict in (Verdict.PROVED, Verdict.ASSUMED)

@@ -33,7 +33,7 @@ def decide(ctx: Context, goal: Term) -> Theorem | None:
         return reflexivity(goal.args[0])
     if is_compound(goal):
         return by_parts(ctx, goal, Context.prove)
-    if proof := by_known_signs(ctx, goal) or _as_stated(ctx, goal) or _by_provers(ctx, goal):
+    if proof := by_known_signs(ctx, goal) or as_stated(ctx, goal) or _by_provers(ctx, goal):
         return proof
     step = ctx.simplify(goal)
     normal = step.right
@@ -78,7 +78,7 @@ def _spelled(member: Term) -> Theorem:
     return unfold_member(*member.args)
 
 
-def _as_stated(ctx: Context, goal: Term) -> Theorem | None:
+def as_stated(ctx: Context, goal: Term) -> Theorem | None:
     """An instance of a known statement, word for word, which needs no normal form."""
     for _, law in local_laws(ctx) if goal.op != "eq" else ():
         if (

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from stepcheck.kernel import Theorem
+from stepcheck.kernel import KernelError, Theorem
 from stepcheck.terms import CaptureError, Term
 
 if TYPE_CHECKING:
@@ -88,10 +88,10 @@ def tactic(rank: int) -> Callable[[Tactic], Tactic]:
 
 
 def attempt(function: Callable[..., _Result], *args: object, **values: object) -> _Result | None:
-    """The result, or None if the function is stuck."""
+    """The result, or None if the function is stuck or the kernel refuses what it tries."""
     try:
         return function(*args, **values)
-    except (Stuck, CaptureError):
+    except (Stuck, CaptureError, KernelError):
         return None
 
 

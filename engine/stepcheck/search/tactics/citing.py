@@ -68,7 +68,7 @@ def _substitutions(ctx: Context, goal: Term) -> Iterator[Theorem]:
             for place, side in enumerate(goal.args) if pattern.args or pattern.op == "variable" else ():
                 if pattern not in law.free and pattern.free - law.free <= side.free and _has_head(side, pattern):
                     ctx.spend(1 + side.size // 20)
-                    step = rewrite(ctx, side, partial(_substituted, law, way))
+                    step = rewrite(ctx, side, partial(substituted, law, way))
                     if step.right is not side:
                         yield in_argument(goal, place, step)
 
@@ -77,7 +77,7 @@ def _has_head(term: Term, pattern: Term) -> bool:
     return any(part.op == pattern.op for part in term.subterms())
 
 
-def _substituted(law: Law, way: int, ctx: Context, term: Term) -> Theorem | None:
+def substituted(law: Law, way: int, ctx: Context, term: Term) -> Theorem | None:
     pattern = law.conclusion.args[way]
     if pattern.op != term.op or not ctx.holds(law.theorem):
         return None  # a fact about one outcome is not in scope beneath P or E
