@@ -85,6 +85,6 @@ def test_finding_scripts(tmp_path):
         [tmp_path, tmp_path / "b.deriv", tmp_path / "notes.md", tmp_path / "empty"]
     )
     assert (nested, top) == (Source(tmp_path / "a/c.deriv", tmp_path), Source(tmp_path / "b.deriv", tmp_path))
-    assert "not supported" in paper.refusal
+    assert "stepcheck import" in paper.refusal
     assert "no .deriv file" in empty.refusal
     assert find_scripts([nested.path]) == [Source(nested.path, tmp_path / "a")]

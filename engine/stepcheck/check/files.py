@@ -1,10 +1,10 @@
-"""Finding the scripts under the paths that a user names."""
+"""Finding the scripts and papers under the paths that a user names."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 SCRIPT_SUFFIX = ".deriv"
@@ -18,31 +18,36 @@ class Source:
     refusal: str = ""  # why it cannot be checked
     text: str | None = None  # to be read in place of the file, as if it were saved there
 
+    @property
+    def is_paper(self) -> bool:
+        return self.path.suffix.lower() in PAPER_SUFFIXES
 
-def find_scripts(paths: Iterable[Path]) -> list[Source]:
-    """Each script once, in the order named; a folder's scripts in the order of their paths."""
+
+def find_scripts(paths: Iterable[Path], papers: bool = False) -> list[Source]:
+    """Each script once, in the order named; a folder's scripts in the order of their paths. Perhaps papers too."""
     found: dict[str, Source] = {}
     for path in paths:
-        for source in _under(path):
+        for source in _under(path, (SCRIPT_SUFFIX, *PAPER_SUFFIXES * papers)):
             found.setdefault(os.path.realpath(source.path), source)
     return list(found.values())
 
 
-def _under(path: Path) -> list[Source]:
+def _under(path: Path, suffixes: tuple[str, ...]) -> list[Source]:
     if os.path.isdir(path):  # noqa: PTH112 (Path.is_dir raises on a name that is too long, or out of reach)
-        sources = sorted(_walk(path), key=lambda source: source.path)
-        return sources or [Source(path, path, f"this folder holds no {SCRIPT_SUFFIX} file")]
-    if path.suffix.lower() in PAPER_SUFFIXES:
-        return [Source(path, path.parent, f"{path.suffix} files are not supported: write a {SCRIPT_SUFFIX} script")]
-    return [Source(path, path.parent)]
+        sources = sorted(_walk(path, suffixes), key=lambda source: source.path)
+        return sources or [Source(path, path, f"this folder holds no {' or '.join(suffixes)} file")]
+    source = Source(path, path.parent)
+    if source.is_paper and path.suffix.lower() not in suffixes:
+        return [replace(source, refusal="this command takes scripts: `stepcheck import` makes one of a paper")]
+    return [source]
 
 
-def _walk(root: Path) -> Iterator[Source]:
+def _walk(root: Path, suffixes: tuple[str, ...]) -> Iterator[Source]:
     closed: list[OSError] = []
     for folder, folders, names in os.walk(root, onerror=closed.append):
         folders[:] = [name for name in folders if not name.startswith(".")]
         for name in names:
-            if name.endswith(SCRIPT_SUFFIX) and not name.startswith("."):
+            if name.endswith(suffixes) and not name.startswith("."):
                 yield Source(Path(folder, name), root)
     for error in closed:
         yield Source(Path(error.filename), root, f"cannot read this folder: {error.strerror}")

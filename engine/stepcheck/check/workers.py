@@ -18,11 +18,13 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from multiprocessing.connection import Connection, wait
 from pathlib import Path
 from typing import Any
 
 from stepcheck.check.files import Source
+from stepcheck.check.papers.parts import by_file
 from stepcheck.check.results import FileResult, StepResult, Verdict
 from stepcheck.script.model import Problem, Script, Span, Step, steps_of
 
@@ -74,7 +76,7 @@ class Pool:
                     workers[-1].begin(waiting.popleft())
                 busy = [worker for worker in workers if worker.job]
                 if not busy:
-                    return [job.result() for job in jobs]
+                    return by_file([job.result() for job in jobs])
                 progress(len(jobs) - len(waiting) - sum(1 - worker.job.share for worker in busy if worker.job))
                 wait([worker.pipe for worker in busy], timeout=0.2)
                 waiting.extendleft([job for worker in busy if (job := worker.attend())])
@@ -221,19 +223,32 @@ def _serve(pipe: Connection, settings: Settings) -> None:
 def _messages(
     source: Source, abandoned: Mapping[str, str], settings: Settings, starting: Callable[[str], None]
 ) -> Iterator[Any]:
-    from stepcheck.check.checker import DEFAULT_BUDGET, check_script
-    from stepcheck.script import parse_script, read_script
-
-    place = source.path, source.root
-    script = read_script(*place) if source.text is None else parse_script(source.text, *place)
+    script, check = (_paper if source.is_paper else _script)(source, settings)
     yield "read", script
     if not script.problems:
-        for found in (settings.checker or check_script)(script, settings.budget or DEFAULT_BUDGET, abandoned, starting):
+        for found in check(abandoned, starting):
             if isinstance(found, Problem):
                 yield "problem", found
             else:  # the parent has the step already
                 yield "step", found.step.index, {name: value for name, value in vars(found).items() if name != "step"}
     yield "done"
+
+
+def _script(source: Source, settings: Settings) -> tuple[Script, Callable[..., Iterator[StepResult | Problem]]]:
+    from stepcheck.check.checker import DEFAULT_BUDGET, check_script
+    from stepcheck.script import parse_script, read_script
+
+    place = source.path, source.root
+    script = read_script(*place) if source.text is None else parse_script(source.text, *place)
+    return script, partial(settings.checker or check_script, script, settings.budget or DEFAULT_BUDGET)
+
+
+def _paper(source: Source, settings: Settings) -> tuple[Script, Callable[..., Iterator[StepResult | Problem]]]:
+    from stepcheck.check.papers.checker import DEFAULT_BUDGET, check_paper
+    from stepcheck.paper.reader import read_paper
+
+    paper = read_paper(source.path, source.root)
+    return paper.script, partial(check_paper, paper, settings.budget or DEFAULT_BUDGET)
 
 
 def _described(error: Exception) -> str:

@@ -31,6 +31,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=N
 class Format(StrEnum):
     TEXT = "text"
     JSON = "json"
+    GITHUB = "github"
 
 
 def _print_version(wanted: bool) -> None:
@@ -53,23 +54,25 @@ def options(
 @app.command()
 def check(
     paths: Paths,
-    output_format: Annotated[Format, typer.Option("--format", help="For people, or for programs.")] = Format.TEXT,
+    output_format: Annotated[Format, typer.Option("--format", help="For people, programs or CI.")] = Format.TEXT,
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show the steps that pass, too.")] = False,
     jobs: Jobs = None,
     budget: Budget = None,
     time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
     no_cache: NoCache = False,
 ) -> None:
-    """Give every step a verdict.
+    """Give a verdict to every step of .deriv scripts, and of .tex and .md papers.
 
     Exits 0 when each is proved, assumed or as its `expect` says; 1 otherwise; 2 when a file has errors.
+    A paper fails only if a step is refuted.
     """
     from stepcheck.render.data import results_json
+    from stepcheck.render.github import results_github
     from stepcheck.render.terminal import results_text
 
-    files = checked(paths, jobs, budget, time_limit)
-    as_json = output_format is Format.JSON
-    print(results_json(files) if as_json else results_text(files, verbose=verbose, colour=colour()))
+    files = checked(paths, jobs, budget, time_limit, papers=True)
+    printer = {Format.JSON: results_json, Format.GITHUB: results_github}.get(output_format)
+    print(printer(files) if printer else results_text(files, verbose=verbose, colour=colour()))
     raise typer.Exit(status(files))
 
 
@@ -86,7 +89,7 @@ def explain(
     if not found or os.path.isdir(found[1]):  # noqa: PTH112
         refuse(f"expected a script and a line, as in proof.deriv:12, not `{place}`")
     line = int(found[2])
-    (file,) = checked([Path(found[1])], 1, budget, time_limit)
+    file, *_ = checked([Path(found[1])], 1, budget, time_limit, papers=True)
     stop_at_errors([file])
     results = [each for each in file.steps if each.step.sign.line == line] or [
         each for each in file.steps if each.step.span.line <= line <= each.step.span.end_line

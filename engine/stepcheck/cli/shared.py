@@ -23,7 +23,7 @@ def _positive(seconds: float) -> float:
 
 Paths = Annotated[
     list[Path],
-    typer.Argument(metavar="PATH...", help="Scripts, and folders to search for .deriv files.", readable=False),
+    typer.Argument(metavar="PATH...", help="Files, and folders to search for them.", readable=False),
 ]
 Jobs = Annotated[
     int | None, typer.Option("--jobs", "-j", min=1, metavar="N", help="Worker processes. [default: the usable cores]")
@@ -43,13 +43,15 @@ def stop_at_errors(files: list[FileResult]) -> None:
         raise typer.Exit(2)
 
 
-def checked(paths: list[Path], jobs: int | None, budget: int | None, time_limit: float) -> list[FileResult]:
+def checked(
+    paths: list[Path], jobs: int | None, budget: int | None, time_limit: float, papers: bool = False
+) -> list[FileResult]:
     from stepcheck.check.files import find_scripts
     from stepcheck.check.workers import RECURSION_LIMIT, Settings, check_files
     from stepcheck.render.progress import progress_bar
 
     sys.setrecursionlimit(RECURSION_LIMIT)
-    sources = find_scripts(paths)
+    sources = find_scripts(paths, papers)
     with progress_bar(len(sources)) as progress:
         return check_files(sources, Settings(time_limit, jobs, budget), progress)
 

@@ -45,6 +45,7 @@ def _step(result: StepResult) -> dict[str, Any]:
         "rescue": result.rescue and script_text(result.rescue),
         "repair": result.repair and script_text(result.repair),
         "reason": result.reason or None,
+        "unread": bool(step.unread),
         "held": result.held,
         "method": result.method or None,
         "facts": [{"source": fact.source, "name": fact.name or None, "line": fact.line} for fact in result.facts],

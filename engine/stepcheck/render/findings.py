@@ -38,10 +38,12 @@ def _weakens(claim: Term, repair: Term) -> bool:
 
 def tally(results: Iterable[StepResult]) -> str:
     """Such as `5 steps: 4 proved, 1 refuted as expected`."""
-    counts = Counter((result.verdict, result.verdict == result.step.expect) for result in results)
+    counts = Counter(
+        ("unread" if each.step.unread else each.verdict, each.verdict == each.step.expect) for each in results
+    )
     kinds = [
         f"{counts[verdict, expected]} {verdict}{' as expected' * expected}"
-        for verdict in Verdict
+        for verdict in (*Verdict, "unread")
         for expected in (False, True)
         if counts[verdict, expected]
     ]

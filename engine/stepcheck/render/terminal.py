@@ -38,7 +38,8 @@ def results_text(files: Sequence[FileResult], *, verbose: bool = False, colour: 
         slips = _slips(file)
         seconds = {second.step.index for second in slips.values()}
         for result in file.steps:
-            wanted = verbose or not result.ok or result.rests_on or result.verdict is Verdict.ASSUMED
+            is_trusting = result.rests_on or result.verdict is Verdict.ASSUMED
+            wanted = verbose or not result.ok or (is_trusting and not result.step.in_paper)
             if wanted and result.step.index not in seconds:
                 _verdict(page, file.script, result, slips.get(result.step.index))
                 page.line()
@@ -93,7 +94,9 @@ def _errors(page: Page, file: FileResult) -> None:
 def _summary(page: Page, files: Sequence[FileResult]) -> None:
     results = [result for file in files for result in file.steps]
     errors = sum(len(file.problems) for file in files)
-    trusting = sum(bool(result.rests_on) for result in results if result.verdict is Verdict.PROVED)
+    trusting = sum(
+        bool(result.rests_on) for result in results if result.verdict is Verdict.PROVED and not result.step.in_paper
+    )
     counts = [f"{counted(len(files), 'file')}, {tally(results)}"]
     counts += [f"{trusting} proved from the script's own axioms"] * bool(trusting)
     counts += [counted(errors, "error")] * bool(errors)

@@ -83,6 +83,8 @@ class Step:
     expect: Literal["refuted", "conditional"] | None = None
     admitted: bool = False
     spans: dict[Term, Span] = field(default_factory=dict, compare=False)  # where closed subterms first stand
+    in_paper: bool = False  # then it fails only if it is refuted
+    unread: str = ""  # in a paper, the construct that has no reading; the claim then says nothing
 
 
 @dataclass(frozen=True)

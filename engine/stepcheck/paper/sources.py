@@ -1,0 +1,202 @@
+"""A paper's files as one run of tokens, with the author's macros expanded. TeX is never run."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from stepcheck.paper.markdown import markdown_tokens
+from stepcheck.script.errors import MAX_FILE_SIZE
+from stepcheck.tex import vocabulary
+from stepcheck.tex.tokens import Place, Stream, Token, text_of, tokenize
+
+MAX_TOKENS = 3 * MAX_FILE_SIZE  # of all files and expansions
+MAX_EXPANSION = 50_000  # tokens from one use of a macro
+MAX_INPUTS = 500
+START = Place(0, 1, 1, 1)
+_DEFINERS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand")
+_VERBATIM = re.compile(
+    r"\\begin\{(verbatim|lstlisting|minted|comment)\*?\}.*?(\\end\{\1\*?\}|\Z)|\\verb\*?(\W).*?\3", re.S
+)
+_KEPT = {
+    r"\eqref",
+    r"\label",
+    r"\begin",
+    r"\end",
+    r"\left",
+    r"\right",
+    *vocabulary.PAIRS,
+}  # whatever a style makes them
+
+
+class PaperError(Exception):
+    def __init__(self, place: Place, message: str, help: str = "") -> None:
+        super().__init__(message)
+        self.place, self.message, self.help = place, message, help
+
+
+class Macro(NamedTuple):
+    body: list[Token]
+    count: int = 0
+    default: list[Token] | None = None  # of an optional first argument
+    sized: bool = False  # a paired delimiter, which may be followed by a star or a size
+
+
+def decoded(data: bytes) -> str:
+    """UTF-8, in which each byte that is not valid stands for its Latin-1 character."""
+    return data.decode("utf-8-sig", "surrogateescape").translate({0xDC00 + byte: byte for byte in range(128, 256)})
+
+
+@dataclass
+class Sources:
+    """`files` fills with the path and text of each file as it is read."""
+
+    root: Path  # nothing outside this folder is read
+    files: list[tuple[Path, str]] = field(default_factory=list)
+    theorems: dict[str, str] = field(default_factory=dict)  # the author's environments, and their headings
+    _macros: dict[str, Macro] = field(default_factory=dict)
+    _parents: list[int | None] = field(default_factory=list)
+    _spent: int = 0
+
+    def tokens(self, path: Path) -> Iterator[Token]:
+        stream = Stream(self._load(path, None))
+        used, grown = START, 0
+        for token in stream:
+            if not token.text.startswith("\\"):
+                yield token
+            elif (expansion := self._expansion(token, stream)) is not None:
+                used, grown = token.place, len(expansion) + 1 + grown * (token.place == used)
+                self._spend(len(expansion) + 1, used)
+                if grown > MAX_EXPANSION:
+                    raise PaperError(used, f"`{token.text}` expands without end", "a macro must not use itself")
+                stream.push(expansion)
+            elif not self._command(token, stream):
+                yield token
+
+    def _spend(self, count: int, place: Place) -> None:
+        self._spent += count
+        if self._spent > MAX_TOKENS:
+            raise PaperError(place, f"the paper has more than {MAX_TOKENS:,} symbols once its macros are expanded")
+
+    def _load(self, path: Path, at: Place | None) -> list[Token]:
+        try:
+            with path.open("rb") as file:
+                data = file.read(MAX_FILE_SIZE + 1)
+        except (OSError, ValueError) as error:
+            reason = getattr(error, "strerror", None) or str(error)
+            raise PaperError(at or START, f"the file cannot be read: {reason.lower()}") from None
+        if len(data) > MAX_FILE_SIZE:
+            raise PaperError(at or START, f"a file may have at most {MAX_FILE_SIZE:,} bytes")
+        if b"\0" in data:
+            raise PaperError(at or START, "the file has a NUL character", "save it as plain text, in UTF-8")
+        source, index = decoded(data), len(self.files)
+        self.files.append((path, source))
+        self._parents.append(at and at.file)
+        self._spend(len(source), at or START)
+        if path.suffix.lower() == ".md":
+            return markdown_tokens(source)
+        return tokenize(_VERBATIM.sub(lambda found: re.sub(r"\S", " ", found.group()), source), index)
+
+    def _expansion(self, token: Token, stream: Stream) -> list[Token] | None:
+        name = token.text
+        if name in (r"\begin", r"\end") and stream.peek() == "{":
+            opener, inside = stream.take(), stream.until("}")
+            name += text_of(inside)
+            if name not in self._macros:
+                stream.push([opener, *inside, opener._replace(text="}")])
+        macro = self._macros.get(name)
+        if macro is None:
+            return None
+        if macro.sized and not stream.accept("*"):
+            stream.option()
+        arguments = [] if macro.default is None else [_placed(stream.option() or macro.default, token.place)]
+        arguments += [stream.argument() for _ in range(macro.count - len(arguments))]
+        expansion, body = [], Stream(macro.body)
+        for each in body:
+            if each.text == "#" and body.peek(False) in list("123456789"[: macro.count]):
+                expansion += arguments[int(body.take().text) - 1]
+            elif each.text != "#" or body.peek(False) != "#":
+                expansion.append(Token(each.text, token.place))
+        return expansion
+
+    def _command(self, token: Token, stream: Stream) -> bool:
+        """Carry out a definition or an input, if that is what the token begins."""
+        text = token.text
+        if text in _DEFINERS or text in (r"\newenvironment", r"\renewenvironment"):
+            stream.accept("*")
+            name, count, default = stream.word(), text_of(stream.option() or []).strip(), stream.option()
+            macro = Macro(stream.argument(), int(count) if count in list("123456789") else 0, default)
+            if text not in _DEFINERS:
+                self._macros |= {r"\begin" + name: macro, r"\end" + name: Macro(stream.argument())}
+            elif text != r"\providecommand" or name not in self._macros:
+                self._define(name, macro)
+        elif text in (r"\def", r"\gdef", r"\edef"):
+            name, parameters = stream.word(), text_of(stream.until("{")).strip()
+            body = stream.until("}")
+            if "#1#2#3#4#5#6#7#8#9".startswith(parameters):
+                self._define(name, Macro(body, parameters.count("#")))
+        elif text == r"\let":
+            name, _, target = stream.word(), stream.accept("="), stream.argument()
+            if text_of(target) in (r"\relax", r"\undefined"):
+                self._macros.pop(name, None)
+            else:
+                self._define(name, self._macros.get(text_of(target)) or Macro(target))
+        elif text == r"\DeclareMathOperator":
+            stream.accept("*")
+            self._define(stream.word(), Macro(tokenize(rf"\operatorname{{{_source(stream.argument())}}}")[:-1]))
+        elif text == r"\DeclarePairedDelimiter":
+            name, left, right = stream.word(), stream.word(), stream.word()
+            self._define(name, Macro(tokenize(rf"\left{left} #1 \right{right}"), 1, sized=True))
+        elif text == r"\newtheorem":
+            stream.accept("*")
+            name, _ = stream.word(), stream.option()
+            self.theorems[name] = stream.word().lower()
+        elif text in (r"\input", r"\include", r"\subfile"):
+            name = stream.word() if stream.peek() == "{" else text_of(stream.until(" "))
+            stream.push(self._input(name, token.place))
+        elif text in (r"\usepackage", r"\RequirePackage"):
+            stream.option()
+            for name in reversed(stream.word().split(",")):
+                if self._is_inside(style := self.files[0][0].parent / f"{name.strip()}.sty"):
+                    stream.push([] if style in dict(self.files) else self._load(style, token.place))
+        elif text == r"\iffalse":
+            next((each for each in stream if each.text in (r"\fi", r"\else")), None)
+        else:
+            return False
+        return True
+
+    def _define(self, name: str, macro: Macro) -> None:
+        """A macro that is built on its own earlier meaning, by way of `\\let`, keeps that meaning."""
+        aliases = [self._macros[each.text].body for each in macro.body if each.text in self._macros]
+        if name not in _KEPT and not any(text_of(body) == name for body in aliases):
+            self._macros[name] = macro
+
+    def _is_inside(self, path: Path) -> bool:
+        return os.path.isfile(path) and Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self.root))  # noqa: PTH113
+
+    def _input(self, name: str, place: Place) -> list[Token]:
+        folders = (self.files[0][0].parent, self.files[place.file][0].parent)
+        choices = [folder / (name + ending) for folder in folders for ending in (".tex", "")]
+        path = next(filter(self._is_inside, choices), None)
+        if path is None:
+            return [Token(f"%missing:{name}", place)]
+        including: int | None = place.file
+        while including is not None:
+            if self.files[including][0].samefile(path):
+                raise PaperError(place, f"`{name}` includes itself")
+            including = self._parents[including]
+        if len(self.files) > MAX_INPUTS:
+            raise PaperError(place, f"a paper may include at most {MAX_INPUTS} files")
+        return self._load(path, place)
+
+
+def _placed(tokens: list[Token], place: Place) -> list[Token]:
+    return [Token(token.text, place) for token in tokens]
+
+
+def _source(tokens: list[Token]) -> str:
+    return "".join(token.text + " " * token.text.startswith("\\") for token in tokens)

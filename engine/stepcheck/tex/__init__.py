@@ -1,0 +1,1 @@
+"""LaTeX formulas to written terms: text → tokens → lexemes → neutral syntax → phrases → terms."""

@@ -1,0 +1,197 @@
+"""Sums, integrals, limits and derivatives, and the sets that they range over."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+from zlib import crc32
+
+from stepcheck.terms import (
+    INFINITY,
+    INTEGERS,
+    NATURALS,
+    REALS,
+    ZERO,
+    Kind,
+    Term,
+    bind,
+    conjunction,
+    disjunction,
+    equal,
+    make,
+    node,
+    variable,
+)
+from stepcheck.tex import chance
+from stepcheck.tex.ellipses import replaced
+from stepcheck.tex.glossary import key_of
+from stepcheck.tex.replacing import instantiated, is_square
+from stepcheck.tex.syntax import Node
+from stepcheck.tex.tokens import Unreadable
+
+if TYPE_CHECKING:
+    from stepcheck.tex.meaning import Interpreter
+
+SQUARED = "_squared"  # ends the name of a bound variable that stands for a square
+_SORTS = {"R_bb": REALS, "Z_bb": INTEGERS, "N_bb": NATURALS, "N_bb_0": NATURALS}
+_MINUS_INFINITY = node("neg", INFINITY)
+
+
+def term(reader: Interpreter, phrase: Node) -> Term:
+    kids = phrase.kids
+    if phrase.kind == "slope":
+        return _slope(reader, phrase)
+    if phrase.kind == "derivative":
+        return _derivative(reader, *kids)
+    if phrase.kind == "at":
+        value = reader.term(kids[1])
+        if value.kind is Kind.INFINITE:
+            return _bound(reader, "limit", make("approach", (value,), ""), kids[0], kids[2])
+        if reader.value(kids[0]).op != "variable" or value.kind is Kind.MATRIX:
+            return reader.value(replaced(kids[2], kids[0], kids[1])) if _is_plain(kids[2]) else reader.opaque(phrase)
+        return _bound(reader, "at", reader.shapes.number(value), kids[0], kids[2])
+    if phrase.text in ("sum", "prod", "all", "any", "each"):
+        return _discrete(reader, phrase)
+    if phrase.text == "integral":
+        return chance.as_mean(reader, phrase) or _integral(reader, phrase)
+    if phrase.text == "limit" and kids[1].kind == "approach":
+        point = _end(reader, kids[1].kids[0])
+        is_sequence = point is INFINITY and key_of(kids[0]) in reader.glossary.integers
+        approach = make("approach", (point,), "nat" if is_sequence else kids[1].text)
+        return _bound(reader, "limit", approach, kids[0], kids[2])
+    return reader.opaque(phrase)
+
+
+def _is_plain(phrase: Node) -> bool:
+    return not any(each.kind in ("derivative", "big") for each in phrase.walk())
+
+
+def _local(reader: Interpreter, name: Node, kind: Kind = Kind.REAL) -> Term:
+    if name.kind != "symbol":
+        raise Unreadable("an operator over something that is not a variable")
+    return variable(name.text.rstrip("_"), kind, len(reader.bound) + 1)
+
+
+def _bound(reader: Interpreter, op: str, domain: Term, name: Node, body: Node, *conditions: Node) -> Term:
+    if name.kids:  # x_1 of a family, as a variable of its own
+        plain = Node("symbol", f"{name.text}_{len(reader.bound) + 1}")
+        name, body = plain, replaced(body, name, plain)
+    local = _local(reader, name, Kind.INTEGER if domain.op in ("range", "ray") else Kind.REAL)
+    with reader.binding(name.text, local):
+        if conditions:
+            domain = bind("filter", domain, local, conjunction(*map(reader.statement, conditions)), local.data.name)
+        inside = reader.statement(body) if op in ("all", "any") else reader.value(body)
+    inside = reader.shapes.number(inside) if op == "prod" else inside
+    return bind(op, domain, local, inside, local.data.name)
+
+
+def _end(reader: Interpreter, phrase: Node) -> Term:
+    end = reader.term(phrase)
+    return end if end.kind is Kind.INFINITE else reader.shapes.number(end)
+
+
+def _name_of_set(name: Node, domain: Node) -> str:
+    if domain.kind == "whole":
+        return f"values_of_{name.text}"
+    return domain.text if domain.kind == "symbol" and not domain.kids else f"set_{crc32(repr(domain).encode()):08x}"
+
+
+def _as_range(domain: Node) -> Node:
+    is_run = domain.kind == "set" and len(domain.kids) == 1 and domain.kids[0].kids[2:] == domain.kids[0].kids[:1]
+    return domain.kids[0].kids[1] if is_run and domain.kids[0].kind == "big" else domain
+
+
+def _discrete(reader: Interpreter, phrase: Node) -> Term:
+    op, (name, domain, body, *conditions) = "all" if phrase.text == "each" else phrase.text, phrase.kids
+    domain = _as_range(domain)
+    if domain.kind == "set" and not domain.text.strip(",") and not conditions and op in ("sum", "prod"):
+        if all(each.kind in ("number", "neg") for each in domain.kids):
+            listed = Node(
+                "add" if op == "sum" else "mul", "", tuple(replaced(body, name, each) for each in domain.kids)
+            )
+            return reader.term(listed)
+    if domain.kind == "range":
+        low, high = (_end(reader, end) for end in domain.kids)
+        if low.kind is Kind.INFINITE or (high.kind is Kind.INFINITE and op != "sum"):
+            return reader.opaque(phrase)
+        over = node("ray", low) if high is INFINITY else node("range", low, reader.shapes.number(high))
+        return _bound(reader, "series" if high is INFINITY else op, over, name, body, *conditions)
+    if reader.glossary.form(name) in ("column", "matrix") or domain.text in _SORTS:
+        return reader.opaque(phrase)
+    if any(key_of(each) in reader.bound for each in domain.walk() if each.kind == "symbol"):
+        return reader.opaque(phrase)
+    return _bound(reader, op, variable(_name_of_set(name, domain), Kind.SET), name, body, *conditions)
+
+
+def _integral(reader: Interpreter, phrase: Node) -> Term:
+    name, domain, body = phrase.kids
+    if name.kind != "symbol" or reader.glossary.form(name) in ("column", "matrix"):
+        return reader.opaque(phrase)
+    if domain.kind in ("interval", "tuple") and len(domain.kids) == 2:
+        ends = [_end(reader, end) for end in domain.kids]
+    elif domain == Node("symbol", "R_bb"):
+        ends = [_MINUS_INFINITY, INFINITY]
+    else:
+        if domain.kind == "whole":
+            reader.guesses.add("an integral has no limits")
+        ends = [variable(f"{end}_of_{_name_of_set(name, domain)}") for end in ("start", "end")]
+    return _bound(reader, "integral", node("interval", *ends), name, body)
+
+
+def _derivative(reader: Interpreter, by: Node, body: Node) -> Term:
+    point, inside = reader.value(by), reader.value(body)
+    if point.op == "shaped" and point.args[0].op == "variable" and inside.kind is not Kind.MATRIX:
+        return bind("gradient", point, point.args[0], inside, point.args[0].data.name)
+    if point.op == "apply" and point.args[0].data.sort.indexed and not point.random:
+        return bind("partial", point, point.args[0], inside, point.args[0].data.name)
+    if point.random or (point.op != "variable" and not is_square(point)):
+        raise Unreadable("a derivative by this kind of variable")
+    name = point.args[0].data.name + SQUARED if is_square(point) else point.data.name
+    local = variable(name, Kind.REAL, len(reader.bound) + 1)
+    return bind("derivative", point, local, instantiated(inside, {point: local}), name)
+
+
+def _slope(reader: Interpreter, phrase: Node) -> Term:
+    """`f''(a)`."""
+    order, call = 0, phrase
+    while call.kind == "slope":
+        order, call = order + 1, call.kids[0]
+    if call.kind != "call" or len(call.kids) < 2:
+        return reader.opaque(phrase)
+    point, name = reader.number(call.kids[1]), Node("symbol", "t_")
+    local = _local(reader, name)
+    with reader.binding(name.text, local):
+        inside = reader.value(call._replace(kids=(call.kids[0], name, *call.kids[2:])))
+    for _ in range(order - 1):
+        inside = bind("derivative", local, local, inside, "u")
+    return bind("derivative", point, local, inside, "u")
+
+
+def membership(reader: Interpreter, value: Term, domain: Node) -> Term:
+    domain = _as_range(domain)
+    if domain.kind == "tuple" and len(domain.kids) == 2 and domain.text:
+        low, high = (_end(reader, end) for end in domain.kids)
+        bounds = [
+            ("le" if domain.text[0] == "[" else "lt", low, value),
+            ("le" if domain.text[-1] == "[" else "lt", value, high),
+        ]
+        return conjunction(*[node(*bound) for bound in bounds if Kind.INFINITE not in (bound[1].kind, bound[2].kind)])
+    if domain.kind == "range":
+        return node("member", value, node("range", *map(reader.number, domain.kids)))
+    if domain.kind == "set" and not domain.text.strip(","):
+        return disjunction(*[equal(value, reader.number(each)) for each in domain.kids])
+    if domain.kind != "symbol" or domain.kids:
+        raise Unreadable("membership of this kind of set")
+    if domain.text == "R_bb_plus":
+        return node("lt", ZERO, value)
+    return node("member", value, _SORTS.get(domain.text) or variable(domain.text, Kind.SET))
+
+
+def proportion(reader: Interpreter, phrase: Node, sides: list[Term]) -> Term:
+    """As functions of the first argument of a density in sight, or else of the one variable that they share."""
+    firsts = [each.kids[1] for each in (*phrase.walk(), *reader.setting.subject.walk()) if each.kind == "call"]
+    shared = [each for each in sorted(sides[0].free & sides[1].free) if not each.data.sort.parameters]
+    choices = [term for term in map(reader.value, firsts[:1]) if term.op == "variable"] or shared
+    if len(choices) != 1 or choices[0].kind is not Kind.REAL:
+        raise Unreadable("a proportionality whose variable is not clear")
+    reader.guesses.add("the variable of the proportionality is a guess")
+    return node("propto", *sides, choices[0])

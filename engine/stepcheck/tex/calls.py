@@ -1,0 +1,130 @@
+"""A name before a bracket: an expectation, a probability, a density, a known function, or the author's own."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from stepcheck.tex.syntax import NOTHING, Node
+from stepcheck.tex.usage import stem, unwrapped
+from stepcheck.tex.vocabulary import DIVERGENCES, LAWS, MOMENTS, PROBABILITIES
+
+if TYPE_CHECKING:
+    from stepcheck.tex.phrases import Phraser
+    from stepcheck.tex.rows import Row
+
+_STATEMENTS = ("relation", "and", "or", "not")
+
+
+def call(row: Row, name: Node) -> Node | None:
+    """None if the name is only a factor. Otherwise its arguments are taken from the row."""
+    phraser, bracket = row.phraser, unwrapped(row.ahead)
+    is_bracket = bracket.kind == "fence" and bracket.text in "([{" and bracket.kids[0].kind != "table"
+    operator = _moment_named(phraser, name, bracket)
+    measure = name.kids[1] if name.kind == "scripted" else NOTHING
+    if operator and not is_bracket and row.items and row.ahead.kind not in ("sign", "times"):
+        return Node(
+            "moment", operator, (Node("tuple", "", (row.operand(),)), Node("tuple"), _measure(phraser, measure))
+        )
+    if not is_bracket:
+        return None
+    inside = bracket.kids[0]
+    if operator:
+        value, rest = moment(phraser, operator, inside, measure), name
+    else:
+        symbol, rest = phraser.symbol(name)
+        if symbol.kind != "symbol":
+            return None
+        if rest.kids[2].kind == "row" and [kid.text for kid in rest.kids[2].kids] == ["-", "1"]:
+            if phraser.usage.key(name) in phraser.usage.bare:
+                return None
+            symbol, rest = symbol._replace(text=f"{symbol.text}_inv"), rest._replace(kids=(NOTHING,) * 3)
+        known = _known(phraser, symbol, inside)
+        applies, in_doubt = phraser.usage.applies(name, bracket)
+        if not known and not (phraser.choose("call", applies) if in_doubt else applies):
+            return None
+        value = known or _applied(phraser, symbol, inside)
+        for _ in rest.text:
+            value = Node("slope", "", (value,))
+    if rest.kind == "scripted":
+        value = phraser.scripted(rest._replace(text=""), value)
+    return row.rescripted(row.items.pop(0), value)
+
+
+def _moment_named(phraser: Phraser, name: Node, bracket: Node) -> str:
+    letter = stem(name)
+    if letter in ("E", "E_up", "E_vec") and bracket.kind != "fence":
+        return "E" * (letter == "E_up" and phraser.usage.key(name) in phraser.usage.applied)
+    if letter == "E":
+        return "E" * (bracket.text == "[" or phraser.usage.key(name) not in phraser.usage.bare)
+    return MOMENTS.get(letter, "")
+
+
+def _groups(phraser: Phraser, inside: Node, *separators: str) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
+    """The entries before the first of these separators, and those after it."""
+    kids = inside.kids if inside.kind == "list" else (inside,)
+    cut = next((at for at, kid in enumerate(kids) if kid.kind == "separator" and kid.text in separators), len(kids))
+    before, after = (Node("list", "", half) for half in (kids[:cut], kids[cut + 1 :]))
+    if any(kid.kind == "words" for kid in kids):
+        return (phraser.phrase(before),), (phraser.phrase(after),) if after.kids else ()
+    return phraser.listed(before), phraser.listed(after)
+
+
+def _measure(phraser: Phraser, script: Node) -> Node:
+    return script if script is NOTHING else phraser.phrase(script)
+
+
+def moment(phraser: Phraser, operator: str, inside: Node, measure: Node) -> Node:
+    values, given = _groups(phraser, inside, "|")
+    return Node("moment", operator, (Node("tuple", "", values), Node("tuple", "", given), _measure(phraser, measure)))
+
+
+def _known(phraser: Phraser, symbol: Node, inside: Node) -> Node | None:
+    name, usage = symbol.text, phraser.usage
+    separators = [kid.text for kid in inside.kids if kid.kind == "separator"] if inside.kind == "list" else []
+    count = len(separators) + 1
+    if name in DIVERGENCES or ("‖" in separators and name in ("D", "D_up")):
+        return Node("divergence", "", phraser.listed(inside)) if count == 2 else None
+    if name in LAWS or (name in ("N", "Gamma") and count > 1 + (name == "Gamma")):
+        values, parameters = _groups(phraser, inside, ";", "|")
+        law = Node("law", LAWS.get(name, "Normal" if name == "N" else name), parameters or values)
+        return Node("density", "", (law, *values)) if parameters else law
+    meaning = usage.meanings.get(name) or {("Gamma", 1): "gamma", ("B_up", 2): "beta"}.get((name, count))
+    if "Gamma" in usage.applied:
+        meaning = meaning or {("psi", 1): "digamma", ("B", 2): "beta"}.get((name, count))
+    if name in ("1_vec", "I_bb", "I_vec") and phraser.phrase(inside).kind in _STATEMENTS:
+        meaning = "indicator"
+    if meaning and not symbol.kids:
+        return Node("function", meaning, phraser.listed(inside))
+    if name in PROBABILITIES and not symbol.kids and (name != "p" or separators or "p" in usage.applied):
+        events, given = _groups(phraser, inside, "|")
+        if any(_is_event(each, name == "p") for each in events):
+            return Node("chance", "", (Node("tuple", "", events), Node("tuple", "", given)))
+    return None
+
+
+def _is_event(phrase: Node, is_density: bool) -> bool:
+    if phrase.kind == "big":
+        return phrase.text != "each" or _is_event(phrase.kids[2], is_density)
+    if phrase.kind == "opaque":
+        return phrase.text == "bar"
+    if phrase.kind == "symbol":
+        return not is_density and (phrase.text[0].isupper() or phrase.text == "empty")
+    return phrase.kind in _STATEMENTS and not (is_density and phrase.text == "eq")
+
+
+def _applied(phraser: Phraser, symbol: Node, inside: Node) -> Node:
+    """A density's letter is shared, so its name takes in those of its arguments: p(x) and p(y) are unrelated."""
+    values, given = _groups(phraser, inside, "|")
+    if not given and symbol.text not in (*PROBABILITIES, "q"):
+        return Node("call", "", (symbol, *values))
+    left, right = (sorted(map(_argument, group)) for group in (values, given))
+    signature = "|".join(",".join(name for name, _ in group) for group in (left, right))
+    return Node("call", signature, (symbol, *[value for _, value in left + right]))
+
+
+def _argument(phrase: Node) -> tuple[str, Node]:
+    """What an argument of a density is called, and its value."""
+    if phrase[:2] == ("relation", "eq") and phrase.kids[0].kind == "symbol":
+        return phrase.kids[0].text.lower(), phrase.kids[1]
+    names = [node.text.replace("_hat", "") for node in phrase.walk() if node.kind == "symbol"]
+    return next(iter(names), "0"), phrase

@@ -1,0 +1,224 @@
+"""TeX's tokens to the grammar's: layout is dropped, names are joined, and every argument gets its braces."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from stepcheck.tex import vocabulary as words
+from stepcheck.tex.tokens import Place, Stream, Token, Unreadable, text_of
+
+MAX_NESTING = 60
+_NAME = re.compile(r"[^\W\d_][\w.-]*")
+_REFERENCE = re.compile(r"\\(?:eq|c|C|auto)?ref\{([^}]*)\}|\((\w+(?:\.\w+)?)\)")
+_BARE = ("RELATION", "SIGN", "TIMES", "SEPARATOR", "BAR", "WORDS")  # braces round one of these only change its spacing
+_SIMPLE = {
+    **{text: ("SIGN", value) for text, value in words.SIGNS.items()},
+    **{text: ("TIMES", value) for text, value in words.TIMES.items()},
+    **{text: ("RELATION", value) for text, value in words.RELATIONS.items()},
+    **{text: ("SEPARATOR", value) for text, value in words.SEPARATORS.items()},
+    **{text: ("OPEN", value) for text, value in words.OPENERS.items()},
+    **{text: ("CLOSE", value) for text, value in words.CLOSERS.items()},
+    **{text: ("BAR", value) for text, value in words.BARS.items()},
+    **{text: ("INFIX", value) for text, value in words.INFIXES.items()},
+    **{text: ("LETTER", value) for text, value in words.MARKS.items()},
+    **{text: ("WORDS", value) for text, value in words.QUANTIFIERS.items()},
+    **{text: ("LETTER", text[1:]) for text in words.LETTERS},
+    **{"\\" + text: ("FUNCTION", value) for text, value in words.FUNCTIONS.items()},
+    **{"\\" + text: ("OPERATOR", value) for text, value in words.OPERATORS.items()},
+    **dict.fromkeys(words.ARROWS, ("ARROW", "so")),
+    **dict.fromkeys(words.DOTS, ("DOTS", "...")),
+    **dict.fromkeys(words.GAPS, ("GAP", "")),
+    "'": ("PRIME", "'"), r"\'": ("PRIME", "'"), r"\prime": ("LETTER", "prime"), "!": ("BANG", "!"), "&": ("CELL", "&"),
+    r"\arg": ("OPERATOR", "arg"),
+}  # fmt: skip
+
+
+class Lexeme(NamedTuple):
+    kind: str  # a terminal of the grammar, or layout: CELL, BREAK, GAP, STOP, WORDS, ARROW, LABEL, TAG, CITE
+    text: str
+    place: Place
+
+
+def lexemes(tokens: list[Token], depth: int = 0) -> list[Lexeme]:
+    if depth > MAX_NESTING:
+        raise Unreadable(f"a formula nested more than {MAX_NESTING} deep")
+    return _Lexer(Stream(tokens), depth).all()
+
+
+class _Lexer:
+    def __init__(self, stream: Stream, depth: int) -> None:
+        self.stream, self.depth = stream, depth
+
+    def all(self) -> list[Lexeme]:
+        return [lexeme for token in self.stream for lexeme in self._read(token)]
+
+    def _inner(self, tokens: list[Token]) -> list[Lexeme]:
+        return lexemes(tokens, self.depth + 1)
+
+    def _braced(self, inner: list[Lexeme], place: Place) -> list[Lexeme]:
+        if inner and all(each.kind == "WORDS" for each in inner):  # a label in words
+            inner = [Lexeme("LETTER", "_".join(re.findall(r"\w+", inner[0].text)) or "label", place)]
+        return [Lexeme("LBRACE", "{", place), *inner, Lexeme("RBRACE", "}", inner[-1].place if inner else place)]
+
+    def _argument(self, place: Place) -> list[Lexeme]:
+        """An argument without braces may be a command with its own, as in `x^\\mathrm{T}`."""
+        ahead = self.stream.peek()
+        if ahead in words.SCRIPT_MARKS or not ahead.startswith("\\"):
+            tokens = self.stream.argument()
+            mark = words.SCRIPT_MARKS.get(text_of(tokens).strip())
+            return self._braced([Lexeme("LETTER", mark, place)] if mark else self._inner(tokens), place)
+        if self.depth > MAX_NESTING:
+            raise Unreadable(f"a formula nested more than {MAX_NESTING} deep")
+        return self._braced(list(_Lexer(self.stream, self.depth + 1)._read(self.stream.take())), place)
+
+    def _read(self, token: Token) -> Iterator[Lexeme]:
+        text, place, stream = token.text, token.place, self.stream
+        if text in words.IGNORED or text.startswith("%"):
+            return
+        if text == ":" and stream.accept("="):
+            yield Lexeme("RELATION", "define", place)
+        elif text == "=" and stream.peek(False) == ":":
+            yield Lexeme("RELATION", "define", stream.take().place)
+        elif text in (r"\cup", r"\cap") and stream.peek() == "_":
+            yield Lexeme("OPERATOR", "any" if text == r"\cup" else "all", place)
+        elif text in _SIMPLE:
+            yield Lexeme(*_SIMPLE[text], place)
+        elif text in "0123456789.":
+            yield self._number(token)
+        elif text.isalpha():
+            yield Lexeme("LETTER", text, place)
+        elif text == "{":
+            inner = self._inner(stream.until("}"))
+            is_bare_sign = len(inner) == 1 and inner[0].kind in _BARE
+            is_spacer = not inner and stream.peek() not in ("^", "_")
+            yield from inner if is_bare_sign or is_spacer else self._braced(inner, place)
+        elif text in ("^", "_"):
+            yield Lexeme("SUP" if text == "^" else "SUB", text, place)
+            yield from self._argument(place)
+        elif text in words.LEFT or text in words.RIGHT:
+            yield from self._delimiter(text in words.LEFT, place)
+        elif text in words.PAIRS:
+            yield from [Lexeme("PAIR", words.PAIRS[text], place), *self._argument(place), *self._argument(place)]
+        elif text in words.ACCENTS:
+            yield from [Lexeme("ACCENT", words.ACCENTS[text], place), *self._argument(place)]
+        elif text == r"\sqrt":
+            degree = self._inner(stream.option() or []) or [Lexeme("NUMBER", "2", place)]
+            yield from [Lexeme("PAIR", "root", place), *self._braced(degree, place), *self._argument(place)]
+        elif text in words.FONTS:
+            stream.accept("*")
+            styled = stream.until("}") if text in words.FONT_SWITCHES else stream.argument()
+            yield from self._styled(words.FONTS[text], styled, place)
+        elif text in words.TEXT:
+            yield from self._text(stream.argument(), place)
+        else:
+            yield from self._layout(token)
+
+    def _number(self, token: Token) -> Lexeme:
+        digits, last = token.text, token
+        while (ahead := self.stream.peek(False)) and ahead in "0123456789.":
+            last = self.stream.take()
+            digits += ahead
+        place = token.place._replace(end_column=max(last.place.end_column, token.place.end_column))
+        if not digits.strip("."):
+            return Lexeme("DOTS" if len(digits) > 1 else "STOP", digits, place)
+        if digits.endswith("."):
+            self.stream.push([last])
+        return Lexeme("NUMBER", digits.removesuffix("."), place)
+
+    def _delimiter(self, opens: bool, place: Place) -> Iterator[Lexeme]:
+        text = self.stream.word()
+        shape = words.OPENERS.get(text) or words.CLOSERS.get(text) or words.BARS.get(text) or {">": "<"}.get(text, text)
+        if shape != ".":
+            yield Lexeme("OPEN" if opens else "CLOSE", shape, place)
+
+    def _styled(self, font: str, tokens: list[Token], place: Place) -> Iterator[Lexeme]:
+        name = "".join(token.text for token in tokens if token.text not in words.IGNORED)
+        if len(name) > 1 and _NAME.fullmatch(name) and "_" not in name:
+            yield _named(name, place)
+        elif name.isdigit() and font != "up":
+            yield Lexeme("LETTER", f"{name}_vec", place)
+        else:
+            for each in self._inner(tokens):
+                is_plain = each.kind == "LETTER" and not each.text.endswith(f"_{font}")
+                yield each._replace(text=f"{each.text}_{font}") if is_plain else each
+
+    def _text(self, tokens: list[Token], place: Place) -> Iterator[Lexeme]:
+        text = text_of(tokens).strip()
+        if text.lower() not in words.CONNECTIVES and _NAME.fullmatch(text):
+            yield _named(text, place) if len(text) > 1 else Lexeme("LETTER", f"{text}_up", place)
+        elif text:
+            yield from _citations(text, place)
+            yield Lexeme("WORDS", text, place)
+
+    def _layout(self, token: Token) -> Iterator[Lexeme]:
+        text, place, stream = token.text, token.place, self.stream
+        if text in ("\\\\", r"\cr", r"\newline"):
+            if stream.peek(False) == "[":
+                stream.option()
+            yield Lexeme("BREAK", "", place)
+        elif text in (r"\begin", r"\end"):
+            yield from self._environment(text == r"\begin", stream.word().rstrip("*"), place)
+        elif text in (r"\label", r"\tag"):
+            stream.accept("*")
+            yield Lexeme(text[1:].upper(), stream.word(), place)
+        elif text in words.REFERENCES:
+            yield from (Lexeme("CITE", stream.word(), place), Lexeme("WORDS", "by", place))
+        elif text in (r"\overset", r"\stackrel", r"\underset"):
+            yield from self._annotated(stream.argument(), self._inner(stream.argument()), place)
+        elif text in (r"\underbrace", r"\overbrace"):
+            yield from [Lexeme("OPEN", "⏟", place), *self._inner(stream.argument()), Lexeme("CLOSE", "⏟", place)]
+            if stream.accept("_") or stream.accept("^"):
+                self._argument(place)
+        elif text == r"\substack":
+            rows = self._inner(stream.argument())
+            yield from (Lexeme("SEPARATOR", ",", place) if each.kind == "BREAK" else each for each in rows)
+        elif text in (r"\intertext", r"\shortintertext", r"\parbox"):
+            for _ in range(text == r"\parbox"):
+                stream.option(), stream.argument()
+            yield from (Lexeme("WORDS", stream.word(), place), Lexeme("BREAK", "", place))
+        elif text == r"\resizebox":
+            stream.argument(), stream.argument()
+            yield from self._inner(stream.argument())
+        elif text == r"\not" and stream.peek() in ("=", r"\in"):
+            yield Lexeme("RELATION", "ne" if stream.take().text == "=" else "outside", place)
+        elif text in words.IGNORED_WITH_ARGUMENT:
+            stream.accept("*")
+            stream.argument()
+        elif text in words.TRANSPARENT:
+            yield from self._inner(stream.argument())
+        else:
+            yield Lexeme("UNKNOWN", text, place)
+
+    def _environment(self, begins: bool, name: str, place: Place) -> Iterator[Lexeme]:
+        if begins and name in ("array", "alignedat", "alignat", "subarray"):
+            self.stream.option(), self.stream.argument()
+        elif begins and name in ("aligned", "gathered") and self.stream.peek(False) == "[":
+            self.stream.option()
+        if name in words.TABLES:
+            yield Lexeme("BEGIN" if begins else "END", name, place)
+
+    def _annotated(self, note: list[Token], base: list[Lexeme], place: Place) -> Iterator[Lexeme]:
+        kind = base[0].kind if len(base) == 1 else ""
+        if kind == "OPERATOR" or (base and base[0].text == "arg"):
+            yield from [*base, Lexeme("SUB", "_", place), *self._braced(self._inner(note), place)]
+        elif kind in ("RELATION", "ARROW"):
+            remark = text_of(note)
+            imposed = base[0].text == "eq" and re.search(r"\bdef\b|!|\\Delta|\\triangle|\bset\b", remark)
+            yield base[0]._replace(text="define" if imposed else base[0].text, place=place)
+            yield from _citations(remark, place) or [Lexeme("CITE", "", place)]
+        else:
+            yield Lexeme("UNKNOWN", r"\overset", place)
+
+
+def _citations(text: str, place: Place) -> list[Lexeme]:
+    return [Lexeme("CITE", label or number, place) for label, number in _REFERENCE.findall(text)]
+
+
+def _named(name: str, place: Place) -> Lexeme:
+    if name in words.FUNCTIONS:
+        return Lexeme("FUNCTION", words.FUNCTIONS[name], place)
+    if name in words.OPERATORS and name not in ("int", "sum", "prod"):
+        return Lexeme("OPERATOR", words.OPERATORS[name], place)
+    return Lexeme("LETTER", re.sub(r"\W", "", name) + "_up" * (f"\\{name}" in words.LETTERS), place)
