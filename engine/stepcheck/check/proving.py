@@ -182,10 +182,10 @@ class Prover:
         values = {name.data.name: meaning(value) for name, value in hint.values}
         if values:
             for lemma in self._cited(hint):
-                yield from ((lemma, each) for each in instances_at(lemma.laws, values))
+                yield from ((lemma, each) for each in instances_at(lemma.laws, values, self.scope.variables))
             if not self._named(hint):
                 laws = self.scope.empty.engine.rulebook.named.get(hint.text, ())
-                yield from ((None, each) for each in instances_at(laws, values))
+                yield from ((None, each) for each in instances_at(laws, values, self.scope.variables))
 
 
 def _is_informative(statement: Term) -> bool:

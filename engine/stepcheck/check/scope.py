@@ -44,7 +44,7 @@ class Lemma:
     @cached_property
     def as_stated(self) -> tuple[Theorem, ...]:
         """At the very variables that it was proved for."""
-        return tuple(instances_at(self.laws, {}))
+        return tuple(instances_at(self.laws, {}, self.variables))
 
     def closed_over(self, hypotheses: Iterable[Term], variables: Sequence[Term]) -> Lemma:
         """For use beyond the scope of these hypotheses and variables."""

@@ -22,7 +22,7 @@ from stepcheck.search.premises import premises
 from stepcheck.search.registry import PROVERS, attempt, needed
 from stepcheck.search.rewriting import back, restated
 from stepcheck.search.signs import by_factors, by_known_signs, signs_of_products
-from stepcheck.terms import Term, substitute
+from stepcheck.terms import FALSE, Term, substitute
 
 Prove = Callable[[Context, Term], Theorem | None]
 _FOR_THE_SOLVER = frozenset({"eq", "lt", "le", "not", "or", "member", "variable", "apply", "false", "any", "if"})
@@ -43,8 +43,9 @@ def decide(ctx: Context, goal: Term) -> Theorem | None:
         return back(step, proof)
     if goal.op not in _FOR_THE_SOLVER and (proof := by_laws(ctx, goal, 0)):
         return proof
+    absurd = list(ctx.own_facts) if goal is FALSE else []  # then it is the latest assumption that must fail
     if normal.op in _FOR_THE_SOLVER or is_compound(normal):
-        proof = attempt(ctx.obvious, normal, *premises(ctx, [goal, normal]), *signs_of_products(ctx, normal))
+        proof = attempt(ctx.obvious, normal, *premises(ctx, [goal, normal, *absurd]), *signs_of_products(ctx, normal))
     return back(step, proof or by_factors(ctx, normal, probe=True))
 
 

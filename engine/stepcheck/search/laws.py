@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -75,10 +75,14 @@ def laws_of(theorem: Theorem, originals: Sequence[Term] = ()) -> Iterator[Law]:
     return visit(theorem, {}, ())
 
 
-def instances_at(laws: Iterable[Law], values: Mapping[str, Term]) -> Iterator[Theorem]:
-    """The laws at the values named, and otherwise at their own variables; what is left open stays quantified."""
+def instances_at(laws: Iterable[Law], values: Mapping[str, Term], visible: Container[Term]) -> Iterator[Theorem]:
+    """The laws at the values named, or at their own variables where those are visible; the rest stay quantified."""
     for law in laws:
-        chosen = {unknown: values.get(own.data.name, own) for unknown, own in law.unknowns.items() if own}
+        chosen = {
+            unknown: values.get(own.data.name, own)
+            for unknown, own in law.unknowns.items()
+            if own and (own.data.name in values or own in visible)
+        }
         try:
             theorem = instantiate(law.theorem, chosen)
         except (KernelError, CaptureError):

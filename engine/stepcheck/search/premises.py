@@ -44,7 +44,7 @@ class _Selection:
         self.in_sight: dict[Term, None] = {}  # the atoms that laws are asked about
         self.mentioned: set[Term] = set()
         self.heads: set[tuple[str, Term]] = set()  # each operator in sight, with each variable beneath it
-        self.largest = 20 + 3 * goals[0].size  # of a costly fact, for a side condition
+        self.largest = 20 + 3 * goals[-1 if goals[0] is FALSE else 0].size  # of a costly fact, for a side condition
         self.costly: frozenset[str] = frozenset()
         for goal in goals:
             self._note(goal, True)

@@ -55,7 +55,7 @@ def by_citation(ctx: Context, goal: Term) -> Theorem | None:
 @tactic(11)
 def by_substituting(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     """Rewrite one side throughout with one known equation, either way round."""
-    for step in _substitutions(ctx, goal) if goal.op in ("eq", "lt", "le") else ():
+    for step in _substitutions(ctx, goal) if goal.op in ("eq", "lt", "le", "not", "member") else ():
         if proof := ctx.engine.budget.within(0.4, ctx.search, step.right, depth if step.right.size < goal.size else 0):
             return back(step, proof)
     return None
