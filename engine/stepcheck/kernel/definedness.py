@@ -57,6 +57,8 @@ def _of_parts(term: Term) -> Conditions:
         return ()
     if op == "abbreviation":
         return definedness(args[0])
+    if op == "exists":
+        return _of_parts(args[0])
     if op == "at":
         return definedness(args[0]) + definedness(instance(term, args[0]))
     if op == "partial":

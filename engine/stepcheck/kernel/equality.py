@@ -48,7 +48,8 @@ def truth_value(theorem: Theorem) -> Theorem:
 def congruence(term: Term, equations: Sequence[Theorem]) -> Theorem:
     """⊢ sᵢ = tᵢ for each i  gives  ⊢ f(s) = f(t). Each equation may assume its argument's guard."""
     _require_equations(*equations)
-    require(term.op not in BINDERS and tuple([each.left for each in equations]) == term.args, "not its arguments")
+    require(term.op not in BINDERS and not term.loose, "not a closed term without a binder at its head")
+    require(tuple([each.left for each in equations]) == term.args, "not its arguments")
     hypotheses: frozenset[Term] = frozenset()
     for place, equation in enumerate(equations):
         if equation.hypotheses:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from enum import Enum
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from stepcheck.kernel.smtlib import Problem
@@ -32,6 +32,7 @@ _COMMANDS = {
     Solver.REAL: ("(check-sat-using qfnra-nlsat)",),
     Solver.QUANTIFIED: (_PLAIN,),
 }
+_idle: list[Any] = []  # Z3 contexts that hold no assertions
 
 
 def by_solver(statement: Term, premises: Sequence[Theorem], solver: Solver) -> tuple[Theorem | None, bool]:
@@ -52,7 +53,7 @@ def _answer(problem: str, solver: Solver) -> tuple[str, str]:
     """Z3's answer, and the names of the premises that it used, if it says."""
     # A fresh context costs milliseconds, but only there does the work done not depend on earlier problems.
     shared = solver in (Solver.QUICK, Solver.LINEAR)
-    context = _shared_context() if shared else _new_context()
+    context = _idle_context() if shared else _new_context()
     limits = f"(set-option :rlimit {solver.value})(set-option :timeout {BACKSTOP_MILLISECONDS})"
     answer, core = "error", ""
     for command in () if _run(context, f"(push){problem}" if shared else problem) else _COMMANDS[solver]:
@@ -61,9 +62,17 @@ def _answer(problem: str, solver: Solver) -> tuple[str, str]:
             core = _run(context, "(get-unsat-core)")
         if answer != "unknown":
             break
-    if shared and _run(context, "(pop)"):
-        _shared_context.cache_clear()
+    if shared and answer != "error" and not _run(context, "(pop)"):
+        _idle.append(context)
     return answer, core
+
+
+def _idle_context() -> Any:
+    """It is out of the pool while it holds a problem, so an interrupt or another thread cannot mix two problems."""
+    try:
+        return _idle.pop()
+    except IndexError:
+        return _new_context()
 
 
 def _new_context() -> Any:
@@ -72,9 +81,6 @@ def _new_context() -> Any:
     context = z3.Context()
     _run(context, "(set-option :produce-unsat-cores true)")
     return context
-
-
-_shared_context = cache(_new_context)
 
 
 def _run(context: Any, commands: str) -> str:

@@ -73,6 +73,13 @@ def _guarded(axiom: Term) -> Term:
     return implication(conjunction(*needed, premise), _guarded(conclusion))
 
 
+def _implied(claim: Term) -> list[Term]:
+    """What is defined where the premises hold. Nothing is said of the premises themselves."""
+    if claim.op != "implies":
+        return list(definedness(claim))
+    return [implication(claim.args[0], each) for each in _implied(claim.args[1])]
+
+
 def _statements(hypotheses: tuple[Term, ...], written: Term, claim: Term) -> Statements:
     variables = tuple(sorted(claim.free.union(*[each.free for each in hypotheses])))
     premise = conjunction(*map(assertion, hypotheses))
@@ -83,5 +90,5 @@ def _statements(hypotheses: tuple[Term, ...], written: Term, claim: Term) -> Sta
             statement = bind("all", ANYTHING, each, statement)
         return statement
 
-    implied = conjunction(*map(meaning, definedness(claim)))
+    implied = conjunction(*map(meaning, _implied(claim)))
     return Statements(hypotheses, written, variables, closed(meaning(claim)), closed(implied))

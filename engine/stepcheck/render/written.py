@@ -7,10 +7,10 @@ from functools import lru_cache
 
 from stepcheck.terms import EULER, INFINITY, ONE, TRUE, Kind, Term, make, mul, node, number, parts, power
 
-_RENAMED = {"matadd": "add", "matmul": "mul", "scale": "mul", "slopes": "gradient"}
+_RENAMED = {"matadd": "add", "matmul": "mul", "scale": "mul"}
 _EXISTING = {
     "summable": "series", "integrable": "integral", "converges": "limit", "differentiable": "derivative",
-    "has_slopes": "gradient", "has_mean": "mean", "has_KL": "KL",
+    "has_mean": "mean", "has_KL": "KL",
 }  # fmt: skip
 _SIZED = {"inv": 1, "det": 1, "invertible": 1, "posdef": 1}  # in core terms, a size follows these many arguments
 

@@ -12,7 +12,7 @@ from stepcheck.terms.term import Term, make, sort_of
 from stepcheck.terms.vocabulary import BINDERS, OVER_OUTCOMES
 
 _REAL = Sort(Kind.REAL)
-_KEEP_THEIR_SORT = ("partial", "gradient", "slopes", "has_slopes", "around", "at")
+_KEEP_THEIR_SORT = ("partial", "gradient", "around", "at")
 
 
 class CaptureError(ValueError):

@@ -58,6 +58,11 @@ def _like_first(kinds: Sequence[Kind]) -> Kind:
     return _quotient(kinds[:1])
 
 
+def _substituted(kinds: Sequence[Kind]) -> Kind:
+    """The body's kind assumes the variable's sort, which the value need not have: at(n, n = -1)."""
+    return Kind.REAL if kinds[1] in WHOLE else kinds[1]
+
+
 BINDERS: dict[str, Kind | KindRule] = {
     "sum": _of_body,  # over a finite set
     "prod": _of_body,
@@ -67,15 +72,14 @@ BINDERS: dict[str, Kind | KindRule] = {
     "derivative": _quotient,  # the domain is the point at which it is taken
     "partial": _quotient,  # (written) diff(e, z[j]): the domain is `z[j]`, and the family or matrix z is bound
     "gradient": Kind.MATRIX,  # (written) the domain is the vector or matrix at which it is taken
-    "slopes": Kind.MATRIX,  # (core) the matrix of partial derivatives, before `shaped` cuts it to size
-    "at": lambda kinds: kinds[1],  # (written) the domain is the value put in
+    "at": _substituted,  # (written) the domain is the value put in
     "all": Kind.BOOL,
     "any": Kind.BOOL,
     "eventually": Kind.BOOL,  # along an approach
     "almost": Kind.BOOL,  # at all but finitely many points of an interval
-    "around": Kind.BOOL,  # at every matrix near the domain
-    # (core) That the series, integral, limit, derivative or gradient with the same arguments exists.
-    **dict.fromkeys(["summable", "integrable", "converges", "differentiable", "has_slopes"], Kind.BOOL),
+    "around": Kind.BOOL,  # (written) at every matrix near the domain
+    # (core) That the series, integral, limit or derivative with the same arguments exists.
+    **dict.fromkeys(["summable", "integrable", "converges", "differentiable"], Kind.BOOL),
     "diverges": Kind.BOOL,  # (core) the body tends to +oo along an approach
     "mutual": Kind.BOOL,  # (core) the body is `conditioned`, and its values are mutually independent
     "filter": lambda kinds: Kind.SET if kinds[0] is Kind.SET else Kind.DOMAIN,
