@@ -3,30 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from itertools import combinations, permutations, product
 
-from stepcheck.kernel import Theorem, assume
+from stepcheck.kernel import Theorem, assume, convert, modus_ponens
 from stepcheck.search.context import Context
 from stepcheck.search.matching import matches
-from stepcheck.search.polynomials import atoms, linear_in, tidy, top_atoms
+from stepcheck.search.polynomials import as_power, atoms, factors, linear_in, tidy, top_atoms
 from stepcheck.search.registry import attempt, gather, needed, tactic
-from stepcheck.search.rewriting import is_comparison, replaced
+from stepcheck.search.rewriting import by_algebra, in_argument, is_comparison, replaced
+from stepcheck.search.tactics.sight import TOTALS, Sight, has_total, statements_about
 from stepcheck.search.tactics.solving import by_arithmetic
-from stepcheck.search.theories.closed_forms import closed_form
+from stepcheck.search.theories.closed_forms import closed_form, is_hypergeometric_total
 from stepcheck.search.theories.linear import Linear
-from stepcheck.search.theories.sums import stated_bounds
+from stepcheck.search.theories.sums import body_function, stated_bounds
 from stepcheck.terms import (
     ONE,
-    SCALAR,
     ZERO,
     Term,
     at_most,
     conjunction,
     equal,
+    function,
+    implication,
     instance,
     less,
+    make,
     minus,
     mul,
     node,
@@ -34,69 +36,35 @@ from stepcheck.terms import (
     power,
 )
 
-MOST_TOTALS = 8
-_TOTALS = ("sum", "series", "prod")
-
 
 @tactic(25)
 def by_inequalities_of_sums(ctx: Context, goal: Term, depth: int) -> Theorem | None:
-    if not (goal.op in ("le", "lt", "not", "or") or is_comparison(goal)):
+    if not (goal.op in ("not", "or") or is_comparison(goal)):
         return None
-    stated = [
-        fact.statement
-        for fact in ctx.facts
-        if _is_about_numbers(fact.statement) and not fact.statement.free.isdisjoint(goal.free)
-    ]
-    if not any(atom.op in _TOTALS for each in (goal, *stated) for atom in atoms(each)):
+    stated = statements_about(ctx, goal)
+    if not any(map(has_total, (goal, *stated))):
         return None
     sight = Sight(ctx, atoms(conjunction(goal, ctx.normal(goal))), stated)
     for source in (_single_terms,) if goal.op == "eq" else _SOURCES:
         found = ctx.remember((source, goal), partial(gather, source, sight), [])
         facts = [fact for fact in found if fact and not ctx.known(fact.statement)]
-        if facts and (proof := ctx.engine.budget.within(0.6, _from_facts, ctx.knowing(facts), goal, depth)):
+        if facts and (proof := ctx.engine.budget.within(0.5, _from_facts, ctx, facts, goal, depth)):
             return proof
     return None
 
 
-def _is_about_numbers(statement: Term) -> bool:
-    return is_comparison(statement.args[0] if statement.op == "not" else statement)
-
-
-def _from_facts(ctx: Context, goal: Term, depth: int) -> Theorem | None:
-    return (
-        ctx.prove(goal)
-        or by_arithmetic(ctx, goal, depth)
-        or (ctx.search(goal, 1) if depth and goal.op != "eq" else None)
-    )
-
-
-@dataclass(frozen=True)
-class Sight:
-    ctx: Context
-    wanted: Sequence[Term]  # the atoms of the goal, as written and in normal form
-    stated: Sequence[Term]  # the hypotheses that share a variable with it
-
-    @cached_property
-    def atoms(self) -> list[Term]:
-        return list(dict.fromkeys([*self.wanted, *[atom for each in self.stated for atom in atoms(each)]]))
-
-    def totals(self, *ops: str) -> list[Term]:
-        return [atom for atom in self.atoms if atom.op in ops and atom.kind in SCALAR][:MOST_TOTALS]
-
-    def by_domain(self) -> Iterator[tuple[Linear, list[Term]]]:
-        """Each operator that the goal has, with the normal bodies that it is seen with, and with 1 for a finite sum."""
-        totals = self.totals("sum", "series")
-        for model in {(each.op, each.args[0]): each for each in totals if each in self.wanted}.values():
-            linear, _ = Linear.of(self.ctx, model)
-            bodies = [
-                linear.inner.normal(Linear.of(self.ctx, each)[1]) for each in totals if each.args[0] is model.args[0]
-            ]
-            yield linear, list(dict.fromkeys([*bodies, *[ONE] * (model.op == "sum")]))
-
-    def value(self, total: Term) -> Term:
-        """What a hypothesis says that the sum comes to; failing that, the sum."""
-        sides = [pair for each in self.stated if each.op == "eq" for pair in (each.args, each.args[::-1])]
-        return next((b for a, b in sides if a.op == total.op and self.ctx.normal(a) is self.ctx.normal(total)), total)
+def _from_facts(ctx: Context, facts: Sequence[Theorem], goal: Term, depth: int) -> Theorem | None:
+    """By arithmetic; or else the goal is proved with a bound in place of what it bounds."""
+    informed = ctx.knowing(facts)
+    if proof := informed.prove(goal) or by_arithmetic(informed, goal, depth):
+        return proof
+    for fact in facts if depth and goal.op in ("le", "lt") else ():
+        for part, bound in permutations(fact.statement.args) if fact.statement.op == "le" else ():
+            stronger = replaced(ctx, goal, assume(equal(part, bound))).right if part in top_atoms(goal) else goal
+            enough = stronger is not goal and informed.prove(implication(stronger, goal))
+            if enough and (proof := ctx.engine.budget.within(0.6, ctx.search, stronger, depth)):
+                return modus_ponens(enough, proof)
+    return None
 
 
 def _is_nonnegative(linear: Linear, body: Term) -> bool:
@@ -105,10 +73,12 @@ def _is_nonnegative(linear: Linear, body: Term) -> bool:
 
 def _single_terms(sight: Sight) -> Iterator[Theorem | None]:
     """One term against a whole sum, and one factor that makes a product 0."""
-    for total in sight.totals(*_TOTALS):
+    for total in sight.totals(*TOTALS):
         linear, body = Linear.of(sight.ctx, total)
         index = needed(linear.bound)
-        patterns = [atom for atom in atoms(body) if atom.op in ("apply", "entry", "item") and index in atom.free]
+        patterns = [
+            atom for atom in atoms(body) if atom.op in ("apply", "entry", "item", "binom") and index in atom.free
+        ]
         places = [
             found[index]
             for pattern, atom in product(patterns, sight.atoms)
@@ -121,20 +91,58 @@ def _single_terms(sight: Sight) -> Iterator[Theorem | None]:
 
 
 def _termwise(sight: Sight) -> Iterator[Theorem | None]:
-    """What a hypothesis says of each term, summed; with the closed form of the bound, if it has one."""
-    for total in sight.totals("sum", "series"):
+    """What is known of each term, summed; with the closed form of the bound, if it has one."""
+    for total in (each for each in sight.totals("sum", "series") if each in sight.wanted):
         linear, body = Linear.of(sight.ctx, total)
-        index = needed(linear.bound)
-        for part, bound, fact in stated_bounds(linear.inner, body, index) if total in sight.wanted else ():
+        for part, bound, fact in (
+            *stated_bounds(linear.inner, body, needed(linear.bound)),
+            *_shares(sight, linear, body),
+        ):
             rival = replaced(linear.inner, body, assume(equal(part, bound))).right
-            if rival is body or bound is ZERO:
-                continue
-            for low, high in permutations((body, rival)):
+            rival = mul(tidy(over(body, part)), bound) if fact.right.op == "sum" else rival
+            for low, high in permutations((body, rival)) if rival is not body and bound is not ZERO else ():
                 if order := linear.inner.knowing([fact]).prove(at_most(low, high)):
                     yield attempt(linear.law, "monotone", linear.throughout(order), f=low, g=high)
                     value = closed_form(sight.ctx, linear.at(rival))
                     yield value if isinstance(value, Theorem) else None
                     break
+
+
+def _shares(sight: Sight, linear: Linear, body: Term) -> Iterator[tuple[Term, Term, Theorem]]:
+    """A factor that is squared is no more than its own sum, if that is in sight."""
+    for base, times in map(as_power, factors(body)):
+        if times.data > 1 and linear.op == "sum" and (whole := linear.at(base)) in sight.atoms:
+            summand = function(needed(linear.bound), base)
+            if fact := attempt(linear.inner.law, "sum_term", D=whole.args[0], f=summand, j=linear.bound):
+                yield base, whole, fact
+
+
+def _partial_sums(sight: Sight) -> Iterator[Theorem | None]:
+    """A finite sum is at most the whole series, where that has a closed form."""
+    ctx = sight.ctx
+    for total in sight.totals("sum"):
+        if total in sight.wanted and is_hypergeometric_total(ctx, total):
+            start, end = total.args[0].args
+            value = closed_form(ctx, make("series", (node("ray", start), total.args[1]), total.data))
+            if isinstance(value, Theorem):
+                yield from (value, attempt(ctx.law, "series_partial", f=body_function(ctx, total), a=start, b=end))
+
+
+def _tangents(sight: Sight) -> Iterator[Theorem | None]:
+    """Gibbs's argument: in each term, however deep the sums nest, log x lies between 1 - 1/x and x - 1."""
+    for total in (each for each in sight.totals("sum", "series") if each in sight.wanted):
+        yield from (attempt(_by_tangent, sight.ctx, total, above) for above in (False, True))
+
+
+def _by_tangent(ctx: Context, term: Term, above: bool) -> Theorem:
+    if term.op in ("sum", "series"):
+        linear, body = Linear.of(ctx, term)
+        order = _by_tangent(linear.inner, body, above)
+        return linear.law("monotone", linear.throughout(order), f=order.left, g=order.right)
+    logarithm = needed(next((each for each in factors(term) if each.op == "log"), None))
+    weight, value = mul(*[each for each in factors(term) if each is not logarithm]), logarithm.args[0]
+    law = ctx.law("weighted_log_below" if above else "weighted_log_above", c=weight, d=value)
+    return convert(in_argument(law.statement, 1 - above, by_algebra(ctx, mul(weight, logarithm), term)), law)
 
 
 def _triangle(sight: Sight) -> Iterator[Theorem | None]:
@@ -174,7 +182,7 @@ def _is_positive(linear: Linear, body: Term) -> bool:
 def _jensen(sight: Sight) -> Iterator[Theorem | None]:
     ctx = sight.ctx
     parts = [part for atom in sight.wanted for part in atom.subterms()]
-    exponential = any(each.op == "pow" and any(atom.op in _TOTALS for atom in atoms(each.args[1])) for each in parts)
+    exponential = any(each.op == "pow" and any(atom.op in TOTALS for atom in atoms(each.args[1])) for each in parts)
     if not exponential and all(each.op != "log" for each in parts):
         return
     for linear, weight, value in _weighted(sight):
@@ -198,12 +206,21 @@ def _products(sight: Sight) -> Iterator[Theorem | None]:
             line = linear_in(tidy(exponent), sums[0]) if sums else None
             rivals.append(power(base, mul(line[0], instance(sums[0], index))) if line else base)
         for rival in dict.fromkeys(each for each in rivals if each is not body):
-            for low, high in ((body, rival), (rival, body)):
-                if _is_nonnegative(linear, low) and sight.ctx.engine.budget.within(
-                    0.2, linear.inner.search, at_most(low, high), 1
-                ):
-                    yield attempt(linear.law, "monotone", f=low, g=high)
+            for low, high in permutations((body, rival)):
+                search = partial(linear.inner.search, at_most(low, high), 1)
+                if _is_nonnegative(linear, low) and (order := sight.ctx.engine.budget.within(0.2, search)):
+                    yield attempt(linear.law, "monotone", linear.throughout(order), f=low, g=high)
                     break
 
 
-_SOURCES = (_single_terms, _termwise, _positive_averages, _jensen, _cauchy_schwarz, _triangle, _products)
+_SOURCES = (
+    _single_terms,
+    _termwise,
+    _positive_averages,
+    _jensen,
+    _tangents,
+    _cauchy_schwarz,
+    _triangle,
+    _partial_sums,
+    _products,
+)

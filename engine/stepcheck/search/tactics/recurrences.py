@@ -1,7 +1,8 @@
-"""Induction that the author did not spell out: on the end of a range, or on the index of a recurrence."""
+"""Induction that the author did not spell out: on the end of a range, the index of a recurrence, or an exponent."""
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import combinations
 
 from stepcheck.kernel import (
@@ -53,7 +54,7 @@ def by_creative_telescoping(ctx: Context, goal: Term, depth: int) -> Theorem | N
     if isinstance(closed_form(ctx, totals[0]), Theorem):
         return None
     for target in _candidates(goal, totals[0].args[0].free & totals[0].args[1].free):
-        if proof := ctx.engine.budget.within(0.8, attempt, _inducted, ctx, goal, target, depth + 1, totals[0]):
+        if proof := ctx.engine.budget.within(0.8, partial(attempt, _inducted, ctx, goal, target, depth + 1, totals[0])):
             return proof
     return None
 
@@ -65,8 +66,10 @@ def by_induction(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     recurrent = _recurrent_families(ctx)
     places = [total.args[0] for total in _over_ranges(goal) if _is_explicit(total, recurrent)]
     places += [atom for atom in atoms(goal) if atom.op == "apply" and atom.args[0] in recurrent]
+    if goal.op != "eq" and not any(sort_of(each).parameters or each.random for each in goal.free):
+        places += [atom.args[-1] for atom in atoms(goal) if atom.op in ("gamma", "pow")]
     for target in _candidates(goal, frozenset().union(*[place.free for place in places])):
-        if proof := ctx.engine.budget.within(0.6, attempt, _inducted, ctx, goal, target, depth):
+        if proof := ctx.engine.budget.within(0.6, partial(attempt, _inducted, ctx, goal, target, depth)):
             return proof
     return None
 

@@ -109,13 +109,8 @@ def _evaluate(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move
 def _similar(ctx: Context, total: Term, others: Iterable[Term]) -> list[Term]:
     """Those whose terms are rational multiples of this one's."""
     _, index, body = ctx.enter(total)
-    return [
-        other
-        for other in others
-        if other.op == total.op
-        and is_hypergeometric_total(ctx, other)
-        and attempt(quotient, ctx, instance(other, index), body, index)
-    ]
+    alike = [other for other in others if other.op == total.op and is_hypergeometric_total(ctx, other)]
+    return [other for other in alike if attempt(quotient, ctx, instance(other, index), body, index) is not None]
 
 
 @splitter(*TOTALS)

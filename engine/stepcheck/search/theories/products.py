@@ -11,7 +11,7 @@ from stepcheck.search.registry import Move, mover, simplifier
 from stepcheck.search.rewriting import by_algebra, chain, with_body
 from stepcheck.search.theories.factoring import is_negated_atom, oriented
 from stepcheck.search.theories.sums import body_function, same_set, short_range, solved_for
-from stepcheck.terms import ZERO, Term, bind, conjunction, equal, function, instance, less, mul, nonzero, over, parts
+from stepcheck.terms import ZERO, Term, bind, conjunction, equal, function, instance, less, mul, over, parts
 
 
 @simplifier("prod")
@@ -81,14 +81,11 @@ def _by_multiplicativity(ctx: Context, term: Term) -> Theorem | None:
 @mover("prod")
 def _as_gammas(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
     """A product of factors that rise or fall in equal steps."""
-    _, bound, body = ctx.enter(atom)
-    domain, line = atom.args[0], linear_in(body, bound)
-    if domain.op == "range" and line:
-        start, end = domain.args
-        for name, step in (("prod_rising", line[0]), ("prod_falling", negated(line[0]))):
-            if ctx.prove(less(ZERO, step)) or (name == "prod_rising" and line[0].free and ctx.prove(nonzero(step))):
-                law = ctx.law(name, a=start, b=end, c=step, x=tidy(over(line[1], step)))
-                same = with_body(
-                    ctx, atom, lambda inner, at, part, law=law: by_algebra(inner, part, instance(law.left, at))
-                )
-                yield "closed form", transitivity(same, law)
+    inner, bound, body = ctx.enter(atom)
+    line = linear_in(body, bound)
+    if atom.args[0].op == "range" and line:
+        falls = ctx.prove(less(line[0], ZERO))
+        name, step = ("prod_falling", negated(line[0])) if falls else ("prod_rising", line[0])
+        law = ctx.law(name, a=atom.args[0].args[0], b=atom.args[0].args[1], c=step, x=tidy(over(line[1], step)))
+        same = body_congruence(atom, bound, by_algebra(inner, body, instance(law.left, bound)))
+        yield "closed form", transitivity(same, law)

@@ -151,7 +151,7 @@ def varying_row(linear: Linear, body: Term) -> Theorem | None:
     """⊢ body = a sum whose set depends on the outer index, where one is among its factors."""
     total = next((each for each in factors(body) if each.op == "sum" and linear.varies(each.args[0])), None)
     rest = mul(*[each for each in factors(body) if each is not total])
-    return total and taken_inside(linear.inner, body, rest, total)
+    return taken_inside(linear.inner, body, rest, total) if total else None
 
 
 def hulls(linear: Linear, domain: Term, others: Sequence[Term]) -> Iterator[Term]:
