@@ -9,11 +9,11 @@ from itertools import islice
 
 from stepcheck import refute
 from stepcheck.check.scope import Lemma, Scope
-from stepcheck.kernel import Theorem, assume, conjoin, definedness, everywhere, here, meaning
+from stepcheck.kernel import KernelError, Theorem, assume, conjoin, definedness, everywhere, here, meaning
 from stepcheck.script.model import Hint
 from stepcheck.search import Context, Law, by_citation, cut, instances_at, prove_proportional
 from stepcheck.search.theories.nearby import off_the_breaks
-from stepcheck.terms import TRUE, Term, equal, mul, node, nonzero
+from stepcheck.terms import TRUE, Term, conjunction, equal, mul, node, nonzero
 
 DEEPEST = 3
 RECENT_STEPS = 200  # how far back an unlabelled step can be used
@@ -133,7 +133,6 @@ class Prover:
 
     def finish(self, main: Theorem) -> Proof:
         """The whole assertion, from a proof of the claim's meaning."""
-        assert main.statement is meaning(self.claim) or _is_proportion(main.statement, meaning(self.claim))
         parts = {each.statement: each for each in (*self._conditions, main) if each.statement is not TRUE}
         direct = conjoin(*parts.values()) if len(parts) != 1 else next(iter(parts.values()))
         direct = everywhere(direct) if direct.statement.random else direct
@@ -142,8 +141,11 @@ class Prover:
         def closed(theorem: Theorem) -> Theorem:
             return reduce(lambda proof, lemma: cut(lemma.theorem, proof), used, theorem)
 
+        theorem = closed(direct)
+        if not _establishes(theorem.statement, main.statement, self.claim):
+            raise KernelError("the search proved something other than the step")
         self.scope.settled.update({each.statement: closed(each) for each in self._conditions})
-        return Proof(closed(direct), direct, used, self.searched)
+        return Proof(theorem, direct, used, self.searched)
 
     def _is_firm(self, theorem: Theorem) -> bool:
         """Whether it rests on no admit, and has no needs."""
@@ -193,9 +195,16 @@ def _is_informative(statement: Term) -> bool:
     return statement.size > 4 and statement.op != "or"
 
 
+def _establishes(whole: Term, main: Term, claim: Term) -> bool:
+    """Whether `main` is what the claim means, and `whole` adds that the claim is defined, at every outcome."""
+    said = conjunction(*map(meaning, definedness(claim)), main)
+    is_meant = main is meaning(claim) or (claim.op == "propto" and _is_proportion(main, meaning(claim)))
+    return is_meant and whole is (node("always", said) if said.random else said)
+
+
 def _is_proportion(statement: Term, claim: Term) -> bool:
     """Whether it says that left = c * right, for a c other than 0 that is free of the variable."""
     left, right, varying = claim.args
     constant = statement.args[0].args[0].args[0]
     said = node("and", nonzero(constant), equal(left, mul(constant, right)))
-    return claim.op == "propto" and statement is said and constant.free.isdisjoint(varying.free)
+    return statement is said and constant.free.isdisjoint(varying.free)

@@ -66,7 +66,7 @@ def _of_parts(term: Term) -> Conditions:
     if op in BINDERS:
         return definedness(args[0]) + _of_body(term)
     if op == "eq" and Kind.INFINITE in (args[0].kind, args[1].kind):
-        return tuple(each for side in args for each in _of_parts(side))
+        return tuple(each for side in args for each in _of_parts(_unfolded(side)))
     if op in _ALMOST_SURELY:
         return _of_random_parts(term)
     conditions = [
@@ -75,6 +75,10 @@ def _of_parts(term: Term) -> Conditions:
     if op in ("always", "partition", "disjoint"):
         return tuple(node("always", each) if each.random else each for each in conditions)
     return tuple(conditions)
+
+
+def _unfolded(term: Term) -> Term:
+    return _unfolded(term.args[0]) if term.op == "abbreviation" else term
 
 
 def _of_body(binder: Term) -> Conditions:
