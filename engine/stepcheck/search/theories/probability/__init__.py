@@ -3,6 +3,7 @@
 from stepcheck.search.theories.probability import (
     bounds,
     conditioning,
+    countable,
     densities,
     events,
     existence,
@@ -18,6 +19,7 @@ from stepcheck.search.theories.probability import (
 __all__ = [
     "bounds",
     "conditioning",
+    "countable",
     "densities",
     "events",
     "existence",

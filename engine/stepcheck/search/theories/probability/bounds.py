@@ -9,8 +9,8 @@ from stepcheck.kernel import Theorem, assume, by_signs, everywhere, reflexivity,
 from stepcheck.search.context import Context
 from stepcheck.search.matching import matches
 from stepcheck.search.polynomials import as_power, atoms, collected, top_atoms
-from stepcheck.search.registry import Stuck, attempt, fact_source, needed, prover, tactic
-from stepcheck.search.rewriting import bridge, is_comparison, replaced
+from stepcheck.search.registry import attempt, fact_source, needed, prover, tactic
+from stepcheck.search.rewriting import bridge, is_comparison, replaced, restated
 from stepcheck.search.theories.probability.events import are_related
 from stepcheck.search.theories.probability.means import (
     events_and_rest,
@@ -24,8 +24,9 @@ from stepcheck.search.theories.probability.means import (
     sources,
     stated,
 )
+from stepcheck.search.theories.probability.named import distributions_in
 from stepcheck.search.theories.probability.surely import almost_sure
-from stepcheck.terms import ZERO, Term, conjunction, equal, implication, less, negation, number, power
+from stepcheck.terms import SCALAR, ZERO, Term, conjunction, equal, implication, less, negation, number, power
 
 MOST_PROBABILITIES = 14
 MOST_COMBINED = 3  # events whose every combination is considered
@@ -77,17 +78,18 @@ def by_estimates(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     )
     new = [(atom, fact) for atom, fact in found if not ctx.known(fact.statement)]
     for atom, fact in new:
-        if atom is fact.left and (proof := ctx.engine.budget.within(0.4, attempt, _by_bound, ctx, goal, fact, depth)):
+        if atom is fact.left and (proof := ctx.engine.budget.within(0.4, _by_bound, ctx, goal, fact, depth)):
             return proof
     return ctx.knowing(fact for _, fact in new).search(goal, depth + 1) if new else None
 
 
-def _by_bound(ctx: Context, goal: Term, fact: Theorem, depth: int) -> Theorem:
+def _by_bound(ctx: Context, goal: Term, fact: Theorem, depth: int) -> Theorem | None:
     """Prove the goal with the fact's right side in place of its left, and then the goal from that."""
     if not is_comparison(goal) or fact.left not in top_atoms(goal):
-        raise Stuck
+        return None
     weaker = replaced(ctx, goal, assume(equal(fact.left, fact.right))).right
-    return needed(ctx.knowing([fact, needed(ctx.search(weaker, depth + 1))]).prove(goal))
+    proof = ctx.search(weaker, depth + 1)
+    return proof and ctx.knowing([fact, proof]).prove(goal)
 
 
 def _estimates(ctx: Context, atom: Term) -> Iterator[Theorem]:
@@ -146,3 +148,17 @@ def _not_null(ctx: Context, goal: Term) -> Theorem | None:
                 same = bridge(ctx, chance.args[0], indicator(event)) if len(events) > 1 else reflexivity(chance.args[0])
                 return ctx.obvious(goal, positive, order, mean_equation(same))
     return None
+
+
+@tactic(29)
+def by_monotonicity(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """Compare means as written, outcome by outcome, where a named distribution would put formulas in their place."""
+    means = [atom for atom in top_atoms(goal) if atom.op == "mean" and atom.kind in SCALAR]
+    if goal.op != "le" or not means or not distributions_in(ctx.fixed, goal):
+        return None
+    pointwise = replaced(ctx, goal, *[assume(equal(each, each.args[0])) for each in means]).right
+    f, g = pointwise.args
+    if any(ctx.normal(mean(inside)) is not ctx.normal(side) for inside, side in zip((f, g), goal.args, strict=True)):
+        return None
+    below = everywhere(needed(ctx.fixed.search(pointwise, depth + 1)))
+    return restated(ctx, ctx.fixed.law("mean_monotone", below, f=f, g=g), goal)

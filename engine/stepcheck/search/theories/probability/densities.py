@@ -8,11 +8,12 @@ from stepcheck.kernel import Theorem, generalize, symmetry, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import tidy, top_atoms
 from stepcheck.search.registry import Move, attempt, mover, prover
-from stepcheck.search.rewriting import back, bridge, with_body
+from stepcheck.search.rewriting import back, bridge
 from stepcheck.search.theories.probability.functions import argument, as_function
-from stepcheck.search.theories.probability.means import events_and_rest, same_mean, stated
+from stepcheck.search.theories.probability.means import events_and_rest, indicator, same_mean, same_terms, stated
 from stepcheck.search.theories.probability.named import CONTINUOUS, distributions_in, law_of
-from stepcheck.terms import INFINITY, ONE, REALS, SCALAR, ZERO, Kind, Term, add, function, instance, node, over
+from stepcheck.search.theories.sums import solved_for
+from stepcheck.terms import INFINITY, ONE, REALS, SCALAR, ZERO, Kind, Term, add, at_most, function, node, over
 
 _POINT = argument(0)
 
@@ -54,10 +55,6 @@ def _weighings(ctx: Context, total: Term, among: Term) -> Iterator[tuple[Theorem
                 yield fact, function(bound, ratio)
 
 
-def _same_total(ctx: Context, total: Term, other: Term) -> Theorem:
-    return with_body(ctx, total, lambda inner, bound, body: bridge(inner, body, instance(other, bound)))
-
-
 @mover("sum", "series", "integral")
 def _total_as_mean(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
     if not any(stated(ctx, "distributed")):
@@ -68,7 +65,7 @@ def _total_as_mean(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator
         if law := attempt(_as_total, ctx.fixed, fact, f, atom.args[0]):
             yield (
                 ("mean", fact.statement),
-                attempt(lambda law=law: transitivity(_same_total(ctx.fixed, atom, law.right), symmetry(law))),
+                attempt(lambda law=law: transitivity(same_terms(ctx.fixed, atom, law.right), symmetry(law))),
             )
 
 
@@ -76,7 +73,7 @@ def _total_as_mean(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator
 def _summable_as_mean(ctx: Context, goal: Term) -> Theorem | None:
     for fact, f in _weighings(ctx.fixed, goal, ZERO):
         if exists := attempt(_as_total, ctx.fixed, fact, f, goal.args[0], " exists"):
-            return back(_same_total(ctx.fixed, goal, exists.statement), exists)
+            return back(same_terms(ctx.fixed, goal, exists.statement), exists)
     return None
 
 
@@ -84,11 +81,11 @@ def _summable_as_mean(ctx: Context, goal: Term) -> Theorem | None:
 def _integrable_as_mean(ctx: Context, goal: Term) -> Theorem | None:
     for fact, f in _weighings(ctx.fixed, goal, ZERO):
         if exists := attempt(_with_density, ctx.fixed, "density_integrable", fact, f=f, D=goal.args[0]):
-            return back(_same_total(ctx.fixed, goal, exists.statement), exists)
+            return back(same_terms(ctx.fixed, goal, exists.statement), exists)
     return None
 
 
-def _support(ctx: Context, fact: Theorem) -> Term:
+def _support(fact: Theorem) -> Term:
     parameters = fact.right.args
     match fact.right.op:
         case "Bernoulli" | "Binomial":
@@ -106,12 +103,31 @@ def _functions_of_named(ctx: Context, body: Term) -> Iterator[tuple[Theorem, Ter
             yield fact, f
 
 
+def _beyond_threshold(ctx: Context, body: Term, fact: Theorem) -> tuple[Term, Term]:
+    """The support, cut off below where one of the body's events says so; and the body without that event."""
+    domain = _support(fact)
+    for event in events_and_rest(body)[0]:
+        start = solved_for(fact.left, event) if event.op == ("lt" if domain.op == "interval" else "le") else None
+        if (
+            start
+            and not start.random
+            and (domain.args[0].kind is Kind.INFINITE or ctx.prove(at_most(domain.args[0], start)))
+        ):
+            return node(domain.op, start, *domain.args[1:]), tidy(over(body, indicator(event)))
+    return domain, body
+
+
 @mover("mean")
 def _mean_as_total(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
     ctx = ctx.fixed
-    for fact, f in _functions_of_named(ctx, atom.args[0]):
-        if law := attempt(_as_total, ctx, fact, f, _support(ctx, fact)):
-            yield "total", attempt(lambda law=law: transitivity(bridge(ctx, atom, law.left), law))
+
+    def as_total(fact: Theorem) -> Theorem:
+        domain, body = _beyond_threshold(ctx, atom.args[0], fact)
+        law = _as_total(ctx, fact, as_function(ctx, body, fact.left), domain)
+        return transitivity(bridge(ctx, atom, law.left), law)
+
+    for fact in distributions_in(ctx, atom) if atom.kind in SCALAR else ():
+        yield "total", attempt(as_total, fact)
 
 
 @prover("has_mean")
@@ -120,7 +136,7 @@ def _exists_as_total(ctx: Context, goal: Term) -> Theorem | None:
     if events_and_rest(body)[0] or body.op == "add" or not any(stated(ctx, "distributed")):
         return None
     for fact, f in _functions_of_named(ctx, body):
-        domain, values = _support(ctx, fact), {"X": fact.left, "f": f}
+        domain, values = _support(fact), {"X": fact.left, "f": f}
         if domain.op == "range":
             law = ctx.law("finite_support_moments", S=domain, **values)
         elif domain.op == "ray":

@@ -69,12 +69,13 @@ def _known_value(ctx: Context, term: Term) -> Theorem | None:
 
 
 def put_in(ctx: Context, term: Term, equation: Theorem) -> Theorem:
-    """⊢ term = the term with the equation's left side replaced wherever the outcome is the same."""
+    """⊢ term = the term with the equation's left side replaced, though not beneath P or E if it is random."""
 
     def rule(_: Context, part: Term) -> Theorem | None:
         if part is equation.left:
             return equation
-        return reflexivity(part) if not part.random or part.op in OVER_OUTCOMES else None
+        out_of_reach = equation.left.random and (not part.random or part.op in OVER_OUTCOMES)
+        return reflexivity(part) if out_of_reach else None
 
     return rewrite(ctx, term, rule)
 

@@ -12,8 +12,9 @@ from stepcheck.search.context import Context
 from stepcheck.search.instances import local_instances
 from stepcheck.search.polynomials import factors, monomials, split, tidy
 from stepcheck.search.registry import Move, Stuck, attempt, fact_source, mover, needed, prover, simplifier
-from stepcheck.search.rewriting import as_zero, bridge, by_algebra, chain, in_argument, is_comparison, isolate, rewrite
+from stepcheck.search.rewriting import as_zero, bridge, by_algebra, chain, in_argument, is_comparison, isolate
 from stepcheck.search.theories.logic import settled
+from stepcheck.search.theories.probability.events import put_in
 from stepcheck.search.theories.probability.independence import Family, families, givens, pairs, separated, termwise
 from stepcheck.search.theories.probability.means import (
     beneath,
@@ -157,7 +158,7 @@ def coincidences(body: Term) -> Iterator[tuple[Term, Term]]:
 def _on_and_off_diagonal(ctx: Context, term: Term, a: Term, b: Term, off: Theorem) -> Theorem:
     """⊢ term = (its value with a for b if a = b else the value that `off` gives where they differ)"""
     same = equal(b, a)
-    on = rewrite(ctx, term, lambda _, part: assume(same) if part is b else None)
+    on = put_in(ctx, term, assume(same))
     cases = [discharge(same, on), discharge(negation(same), off)]
     return ctx.obvious(equal(term, node("if", same, on.right, off.right)), *cases)
 

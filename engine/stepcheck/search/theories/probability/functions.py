@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from stepcheck.search.context import Context
 from stepcheck.search.matching import matches
-from stepcheck.search.polynomials import factors, grouped
+from stepcheck.search.polynomials import factors
 from stepcheck.search.registry import Stuck, attempt, needed
-from stepcheck.search.theories.probability.means import indicator
+from stepcheck.search.theories.probability.means import indicator, random_terms
 from stepcheck.terms import (
     BINDERS,
     FALSE,
@@ -87,10 +87,10 @@ def _parts(ctx: Context, value: Term, reading: Term, places: frozenset[Term] = f
         place = variable("", element_sort(value), _FIRST_SERIAL + 100 + len(places))
         yield from _parts(ctx, instance(value, place), node("item", reading, place), places | {place})
     elif value.kind in SCALAR:
-        line = {part: scale for scale, part in grouped(ctx.normal(value), lambda each: each.random)}
-        shift = line.pop(ONE, ZERO)
-        for monomial, scale in line.items() if len(line) == 1 else ():
-            yield _Part(monomial, minus(reading, shift) if scale is ONE else over(minus(reading, shift), scale), places)
+        pieces, shift = random_terms(ctx.normal(value))
+        for scale, monomial in pieces if len(pieces) == 1 else ():
+            shifted = minus(reading, shift)
+            yield _Part(monomial, shifted if scale is ONE else over(shifted, scale), places)
 
 
 def in_terms_of(ctx: Context, term: Term, *values: Term) -> Term | None:

@@ -8,7 +8,8 @@ from stepcheck.kernel import Theorem, assume, convert, discharge, symmetry, tran
 from stepcheck.search.context import Context
 from stepcheck.search.decide import by_laws
 from stepcheck.search.registry import Move, attempt, mover, prover
-from stepcheck.search.rewriting import bridge, in_argument, rewrite
+from stepcheck.search.rewriting import bridge, in_argument
+from stepcheck.search.theories.probability.events import put_in
 from stepcheck.search.theories.probability.factorising import coincidences
 from stepcheck.search.theories.probability.functions import as_function
 from stepcheck.search.theories.probability.means import (
@@ -53,7 +54,7 @@ def same_law(ctx: Context, first: Term, second: Term) -> Theorem | None:
     same = equal(first, second)
     for a, b in coincidences(goal):
         if apart := by_laws(ctx.assuming(negation(equal(a, b))), goal, 0):
-            moved = rewrite(ctx, first, lambda _, part, a=a, b=b: assume(equal(a, b)) if part is a else None)
+            moved = put_in(ctx, first, assume(equal(a, b)))
             if moved.statement is same:
                 itself = convert(
                     in_argument(node("identical", second, second), 0, symmetry(moved)),

@@ -10,10 +10,11 @@ from stepcheck.search.context import Context
 from stepcheck.search.instances import local_laws
 from stepcheck.search.laws import Law
 from stepcheck.search.matching import Values, matches
-from stepcheck.search.polynomials import atoms, factors, monomials
+from stepcheck.search.polynomials import atoms, factors, grouped
 from stepcheck.search.registry import attempt
-from stepcheck.search.rewriting import bridge, by_algebra, chain, in_argument
-from stepcheck.terms import ONE, SCALAR, TRUE, Term, equal, mul, node, sort_of
+from stepcheck.search.rewriting import bridge, by_algebra, chain, in_argument, with_body
+from stepcheck.search.theories.linear import Piece
+from stepcheck.terms import ONE, SCALAR, TRUE, Term, add, equal, instance, mul, node, sort_of
 
 
 def mean(body: Term) -> Term:
@@ -42,9 +43,15 @@ def is_probability(term: Term) -> bool:
     return term.op == "mean" and not events_and_rest(term.args[0])[1]
 
 
+def random_terms(polynomial: Term) -> tuple[list[Piece], Term]:
+    """Its random monomials with their coefficients, and the rest."""
+    pieces = grouped(polynomial, lambda each: each.random)
+    return [piece for piece in pieces if piece[1] is not ONE], add(*[scale for scale, part in pieces if part is ONE])
+
+
 def is_spread(ctx: Context, value: Term) -> bool:
     """Whether its normal form has several random terms, so that means of it are taken apart."""
-    return value.kind in SCALAR and sum(each.random for each in monomials(ctx.normal(value))) > 1
+    return value.kind in SCALAR and len(random_terms(ctx.normal(value))[0]) > 1
 
 
 def sources(term: Term) -> frozenset[Term]:
@@ -72,6 +79,11 @@ def same_mean(ctx: Context, theorem: Theorem, body: Term) -> Theorem:
     if theorem.statement.op == "has_mean":
         return convert(beneath(theorem.statement, bridge(ctx, theorem.left, body)), theorem)
     return transitivity(mean_equation(bridge(ctx, body, theorem.left.args[0])), theorem)
+
+
+def same_terms(ctx: Context, total: Term, other: Term) -> Theorem:
+    """⊢ total = other, where they have one domain and their bodies have one normal form."""
+    return with_body(ctx, total, lambda inner, bound, body: bridge(inner, body, instance(other, bound)))
 
 
 def as_one_event(ctx: Context, events: Sequence[Term]) -> Theorem:

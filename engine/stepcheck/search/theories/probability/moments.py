@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from stepcheck.kernel import Theorem, transitivity
+from stepcheck.kernel import Theorem, assume, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.laws import Law
 from stepcheck.search.matching import Values
-from stepcheck.search.polynomials import collected, grouped, linear_in, tidy, top_atoms
+from stepcheck.search.polynomials import collected, linear_in, tidy, top_atoms
 from stepcheck.search.registry import attempt, fact_source, needed, prover, simplifier, splitter
 from stepcheck.search.rewriting import bridge, in_argument, is_comparison, replaced
 from stepcheck.search.theories.probability.functions import in_terms_of
@@ -18,15 +18,18 @@ from stepcheck.search.theories.probability.means import (
     indicator,
     is_spread,
     mean_equation,
+    random_terms,
     same_mean,
     stated,
 )
 from stepcheck.search.theories.probability.named import (
+    CONTINUOUS,
     distribution_of,
     distributions_in,
     in_general_form,
     law_of,
 )
+from stepcheck.search.theories.probability.surely import almost_everywhere
 from stepcheck.terms import (
     MINUS_ONE,
     ONE,
@@ -42,6 +45,7 @@ from stepcheck.terms import (
     less,
     minus,
     mul,
+    negation,
     node,
     number,
     over,
@@ -109,11 +113,8 @@ def _threshold(ctx: Context, term: Term) -> Theorem | None:
     event = body.args[0] if body.op == "indicator" else TRUE
     if not is_comparison(event) or not event.random or not any(stated(ctx, "distributed")):
         return None
-    pieces = {part: scale for scale, part in grouped(event.args[1], lambda each: each.random)}
-    shift = pieces.pop(ONE, ZERO)
-    varying = tidy(minus(event.args[1], shift))
-    choices = [(part, scale) for part, scale in pieces.items() if len(pieces) == 1] + [(varying, ONE)]
-    for value, scale in choices:
+    pieces, shift = random_terms(event.args[1])
+    for scale, value in [*(pieces if len(pieces) == 1 else []), (ONE, tidy(minus(event.args[1], shift)))]:
         if fact := distribution_of(ctx, value):
             return _against(ctx, event, fact, scale, ctx.normal(over(mul(MINUS_ONE, shift), scale)))
     return None
@@ -153,6 +154,21 @@ def _two_sided(ctx: Context, term: Term) -> Theorem | None:
             join = disjunction if (atom.op != "min") == (line[0].data > 0) else conjunction
             spelled = join(*[node(event.op, ZERO, add(mul(line[0], side), line[1])) for side in sides])
             return mean_equation(replaced(ctx, body, ctx.obvious(equal(event, spelled))))
+    return None
+
+
+@simplifier("mean")
+def _open_threshold(ctx: Context, term: Term) -> Theorem | None:
+    """Beside other factors, `>=` is put as `>` for a value without atoms."""
+    ctx, body = ctx.fixed, term.args[0]
+    closed = [event for event in events_and_rest(body)[0] if event.op == "le"] if body.op == "mul" else []
+    for event in closed:
+        if any(fact.right.op in CONTINUOUS for fact in distributions_in(ctx, event)):
+            tie = equal(*event.args)
+            certain = attempt(ctx.law, "null_complement", A=tie)
+            if certain:
+                same = ctx.obvious(equal(event, less(*event.args)), assume(negation(tie)))
+                return almost_everywhere(ctx, term, certain, replaced(ctx, body, same))
     return None
 
 

@@ -7,12 +7,12 @@ from itertools import product
 
 from stepcheck.kernel import Theorem, congruence, convert
 from stepcheck.search.context import Context
-from stepcheck.search.polynomials import grouped, linear_in, split, tidy
+from stepcheck.search.polynomials import linear_in, split, tidy
 from stepcheck.search.registry import Stuck, attempt, fact_source, gather, needed, prover
 from stepcheck.search.rewriting import back, bridge, in_argument
 from stepcheck.search.theories.probability.functions import argument, in_terms_of
 from stepcheck.search.theories.probability.identical import same_law
-from stepcheck.search.theories.probability.means import first_indices, instances_of, random_atoms, stated
+from stepcheck.search.theories.probability.means import first_indices, instances_of, random_atoms, random_terms, stated
 from stepcheck.terms import ONE, ZERO, Term, add, equal, function, minus, mul
 
 _PARAMETERS = {
@@ -36,9 +36,10 @@ def distributions_in(ctx: Context, term: Term) -> list[Theorem]:
             if fact.right.op in _PARAMETERS and not set(random_atoms(fact.left)).isdisjoint(random_atoms(term)):
                 yield fact
         spoken_of = [law.conclusion for _, law in stated(ctx, "distributed") if not law.unknowns]
-        for value, fact in product(random_atoms(term), spoken_of if any(stated(ctx, "identical")) else ()):
-            if value is not fact.args[0] and (twin := same_law(ctx, value, fact.args[0])):
-                yield ctx.law("law_of_identical", twin, X=value, Y=fact.args[0], L=fact.args[1])
+        for value, known in product(random_atoms(term), spoken_of if any(stated(ctx, "identical")) else ()):
+            other, law = known.args
+            if value is not other and (twin := same_law(ctx, value, other)):
+                yield ctx.law("law_of_identical", twin, X=value, Y=other, L=law)
 
     return ctx.remember(("distributions", term), lambda: gather(find), []) if any(stated(ctx, "distributed")) else []
 
@@ -72,23 +73,21 @@ def distribution_of(ctx: Context, value: Term) -> Theorem | None:
 
 
 def _derived(ctx: Context, value: Term) -> Theorem:
-    pieces = {part: scale for scale, part in grouped(value, lambda each: each.random)}
-    for fact in distributions_in(ctx, value):
-        if ctx.normal(fact.left) is value:
-            return fact
-    for fact in distributions_in(ctx, value):
-        if (f := in_terms_of(ctx, value, fact.left)) and (line := linear_in(tidy(f), argument(0))):
+    facts = distributions_in(ctx, value)
+    if own := next((fact for fact in facts if ctx.normal(fact.left) is value), None):
+        return own
+    for fact in facts:
+        if (image := in_terms_of(ctx, value, fact.left)) and (line := linear_in(tidy(image), argument(0))):
             return _mapped(ctx, fact, *line)
-    shift = pieces.pop(ONE, ZERO)
-    (part, scale), *others = pieces.items() or [(ONE, ONE)]
-    if others:
-        fact = _added(ctx, mul(scale, part), add(*[mul(c, each) for each, c in others])) if shift is ZERO else None
-        return fact or _mapped(
-            ctx, needed(distribution_of(ctx, tidy(minus(value, shift)) if shift is not ZERO else ONE)), ONE, shift
-        )
-    if part.op != "sum":
+    pieces, shift = random_terms(value)
+    if len(pieces) > 1 and shift is ZERO:
+        return _added(ctx, mul(*pieces[0]), add(*[mul(*piece) for piece in pieces[1:]]))
+    if len(pieces) > 1:
+        return _mapped(ctx, needed(distribution_of(ctx, minus(value, shift))), ONE, shift)
+    if not pieces or pieces[0][1].op != "sum":
         raise Stuck
-    return _summed(ctx, part) if (scale, shift) == (ONE, ZERO) else _mapped(ctx, _summed(ctx, part), scale, shift)
+    total = _summed(ctx, pieces[0][1])
+    return total if pieces[0][1] is value else _mapped(ctx, total, pieces[0][0], shift)
 
 
 def _mapped(ctx: Context, fact: Theorem, scale: Term, shift: Term) -> Theorem:
