@@ -8,7 +8,7 @@ from fractions import Fraction
 from math import perm
 
 from stepcheck.kernel import assume, factor
-from stepcheck.search.polynomials import grouped, product_of, tidy
+from stepcheck.search.polynomials import grouped, monomials, product_of, tidy
 from stepcheck.search.registry import attempt, gather, needed
 from stepcheck.search.theories.integrals.families import TWO, bell_of
 from stepcheck.search.theories.integrals.integral import Integral
@@ -85,7 +85,7 @@ def _by_chain_rule(integral: Integral) -> Term | None:
 def _candidates(integral: Integral) -> Iterator[Term]:
     for base, exponent in integral.powers().items():
         if base is EULER:
-            yield power(base, exponent)
+            yield from (power(base, each) for each in (exponent, *monomials(exponent)))
         elif exponent is MINUS_ONE:
             yield node("log", node("abs", base))
             yield from gather(_arctangent, integral, base)

@@ -7,10 +7,11 @@ from functools import partial
 
 from stepcheck.kernel import Theorem
 from stepcheck.search.context import Context
-from stepcheck.search.polynomials import factors
-from stepcheck.search.registry import attempt, fact_source, gather, prover, simplifier
+from stepcheck.search.polynomials import atoms, factors
+from stepcheck.search.registry import attempt, fact_source, gather, prover, simplifier, tactic
 from stepcheck.search.theories.integrals.integral import Integral, forward, shape_of, weight
-from stepcheck.terms import SCALAR, ZERO, Term, at_most, function, mul
+from stepcheck.search.theories.linear import Linear
+from stepcheck.terms import ONE, SCALAR, ZERO, Term, at_most, function, mul
 
 
 @prover("lt", "le")
@@ -28,7 +29,7 @@ def _orientation(ctx: Context, goal: Term) -> Theorem | None:
 @fact_source
 def _signs(ctx: Context, in_sight: Sequence[Term]) -> Iterator[Theorem]:
     for atom in in_sight:
-        if atom.op == "integral":
+        if atom.op == "integral" and ctx.normal(atom) is atom:
             yield from ctx.remember(("integral signs", atom), partial(gather, _of_one, ctx, atom), [])
 
 
@@ -39,6 +40,23 @@ def _of_one(ctx: Context, atom: Term) -> Iterator[Theorem]:
         yield attempt(linear.law, "positive", f=body) or linear.law("nonnegative", f=body)
     if any(part.op == "abs" for part in factors(body)):
         yield linear.law("triangle", f=mul(*[part.args[0] if part.op == "abs" else part for part in factors(body)]))
+
+
+@tactic(42)
+def by_jensen(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """For the logarithm, with a density that is assumed to integrate to 1 and any other integrand in sight."""
+    if goal.op not in ("le", "lt") or not {"integral", "log"} <= {part.op for part in goal.subterms()}:
+        return None
+    stated = [fact for fact in ctx.facts if fact.statement.op == "eq" and fact.left.op == "integral"]
+    others = [atom for term in (goal, *[fact.left for fact in stated]) for atom in atoms(term) if atom.op == "integral"]
+    found = [
+        attempt(Linear.of(ctx, other)[0].law, "jensen", f=Linear.of(ctx, fact.left)[1], g=Linear.of(ctx, other)[1])
+        for fact in stated
+        for other in dict.fromkeys(others)
+        if fact.right is ONE and other is not fact.left and other.args[0] is fact.left.args[0]
+    ]
+    fresh = [each for each in found if each and not ctx.known(each.statement)]
+    return ctx.knowing(fresh).search(goal, depth + 1) if fresh else None
 
 
 def _by_its_ends(ctx: Context, binder: Term, suffix: str) -> Theorem | None:

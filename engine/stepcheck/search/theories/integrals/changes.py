@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
 
-from stepcheck.search.polynomials import collected, is_arithmetic, product_of, split
+from stepcheck.kernel import transitivity
+from stepcheck.search.polynomials import collected, is_arithmetic, product_of, split, tidy
 from stepcheck.search.registry import Stuck, attempt, gather, needed
-from stepcheck.search.theories.integrals.families import HALF_LINE, UNIT, by_family
+from stepcheck.search.rewriting import in_argument
+from stepcheck.search.theories.integrals.families import HALF_LINE, UNIT
 from stepcheck.search.theories.integrals.integral import Ends, Integral, Value, shape_of
 from stepcheck.search.theories.limits.forms import sign_of
 from stepcheck.search.theories.limits.near import MINUS_INFINITY, opposite, roots_in, swapped
@@ -60,17 +64,28 @@ def split_at(integral: Integral, point: Term) -> Value:
     return integral.by_law(f"integral_split_{integral.shape}", f=integral.body, c=point)
 
 
-def less_the_tail(integral: Integral) -> Value | None:
-    """An integral from 0, as one of a family over the half line less what lies beyond."""
-    low, high = integral.interval.args
-    if low is not ZERO or high.kind not in SCALAR:
+def as_difference(integral: Integral, wider: Term) -> Value | None:
+    """As the integral over an interval that shares one end, less the rest of that."""
+    ends = [mine for mine, other in zip(integral.interval.args, wider.args, strict=True) if mine is not other]
+    if len(ends) != 1 or ends[0].kind not in SCALAR:
         return None
-    whole = Integral.of(integral.ctx, bind("integral", HALF_LINE, integral.x, integral.body))
-    by_family(whole)
-    exists, equation = needed(integral.ctx.prove(integral.linear.exists(integral.body))), split_at(whole, high).equation
-    return Value(
-        exists, integral.ctx.obvious(equal(integral.term, minus(whole.term, equation.right.args[1])), equation)
-    )
+    ctx, whole = integral.ctx, Integral.of(integral.ctx, bind("integral", wider, integral.x, integral.body))
+    exists, equation = needed(ctx.prove(integral.linear.exists(integral.body))), split_at(whole, ends[0]).equation
+    rest = next(piece for piece in equation.right.args if piece is not integral.term)
+    return Value(exists, ctx.obvious(equal(integral.term, minus(whole.term, rest)), equation))
+
+
+def by_symmetry(integral: Integral) -> Value | None:
+    """An even or odd integrand over an interval about 0: the lower half is reflected onto the upper."""
+    x, body = integral.x, integral.body
+    if integral.shape != "line" and (integral.shape != "finite" or tidy(add(*integral.interval.args)) is not ZERO):
+        return None
+    mirrored = substitute(body, {x: opposite(x)})
+    if all(integral.inner.normal(add(body, each)) is not ZERO for each in (mirrored, opposite(mirrored))):
+        return None
+    exists, equation = split_at(integral, ZERO)
+    lower = substituted(Integral.of(integral.ctx, equation.right.args[0]), opposite(x))
+    return Value(exists, transitivity(equation, in_argument(equation.right, 0, lower.equation)))
 
 
 def breaks(integral: Integral) -> list[Term]:
@@ -79,30 +94,53 @@ def breaks(integral: Integral) -> list[Term]:
     return list(dict.fromkeys(root for part in found for root in roots_in(part, integral.x)))
 
 
-def split_at_a_break(integral: Integral) -> Value | None:
-    point = next(filter(integral.contains, breaks(integral)), None)
-    return point and split_at(integral, point)
+def split_at_a_break(integral: Integral) -> Value:
+    return split_at(integral, needed(next(filter(integral.contains, breaks(integral)), None)))
+
+
+def split_at_a_pole(integral: Integral) -> Value:
+    return split_at(integral, needed(next(filter(integral.contains, roots_in(integral.body, integral.x)), None)))
+
+
+class Change(NamedTuple):
+    """The integral that a change leads to, which can be looked at before the change is proved."""
+
+    result: Term
+    prove: Callable[[], Value]
+
+
+def substitution(integral: Integral, u: Term) -> Change:
+    """To an integral over u, a monotone function of x."""
+    ctx, x, slope = integral.ctx, integral.x, integral.slope(u)
+    if integral.shape == "finite" and not integral.varies(slope):
+        return _linear_substitution(integral, slope, ctx.normal(substitute(u, {x: ZERO})))
+    sign = needed(sign_of(integral.inner, slope))
+    here = Ends.of(ctx, integral.interval)
+    image = node("interval", *[needed(find(near, substitute(u, {x: near.x}))).value for near in here[:2]][::sign])
+    body = _in_terms_of(integral, u, over(integral.body, mul(number(sign), slope)))
+
+    def prove() -> Value:
+        there = Ends.of(ctx, image)
+        approaches = {"L": here.start, "M": here.stop, "L2": there.start, "M2": there.stop}
+        values = {name: near.approach for name, near in approaches.items()} | {"E": image, "c": number(sign)}
+        return integral.by_law("integral_substitution", *here.facts, *there.facts, f=slope, g=u, h=body, **values)
+
+    return Change(bind("integral", image, x, body), prove)
+
+
+def _linear_substitution(integral: Integral, slope: Term, shift: Term) -> Change:
+    """The interval may run either way, and keeps its direction if the sign of the slope is known."""
+    ctx, x = integral.ctx, integral.x
+    needed(ctx.prove(nonzero(slope)))
+    sign = sign_of(ctx, slope) or 1
+    body = over(substitute(integral.body, {x: over(minus(x, shift), slope)}), mul(number(sign), slope))
+    image = node("interval", *[ctx.normal(add(mul(slope, end), shift)) for end in integral.interval.args][::sign])
+    name = "integral_affine" if sign > 0 else "integral_reflect"
+    return Change(bind("integral", image, x, body), partial(integral.by_law, name, f=body, c=slope, d=shift))
 
 
 def substituted(integral: Integral, u: Term) -> Value:
-    """As an integral over u, a monotone function of x."""
-    ctx, x = integral.ctx, integral.x
-    slope = integral.slope(u)
-    if integral.shape == "finite" and not integral.varies(slope):
-        shift = ctx.normal(substitute(u, {x: ZERO}))
-        needed(ctx.prove(nonzero(slope)))
-        body = over(substitute(integral.body, {x: over(minus(x, shift), slope)}), slope)
-        return integral.by_law("integral_affine", f=body, c=slope, d=shift)
-    sign = needed(sign_of(integral.inner, slope))
-    start, stop, facts = Ends.of(ctx, integral.interval)
-    image = node("interval", *[needed(find(near, substitute(u, {x: near.x}))).value for near in (start, stop)][::sign])
-    there = Ends.of(ctx, image)
-    approaches = {"L": start, "M": stop, "L2": there.start, "M2": there.stop}
-    values = {name: near.approach for name, near in approaches.items()}
-    body = _in_terms_of(integral, u, over(integral.body, mul(number(sign), slope)))
-    return integral.by_law(
-        "integral_substitution", *facts, *there.facts, E=image, f=slope, g=u, h=body, c=number(sign), **values
-    )
+    return substitution(integral, u).prove()
 
 
 def _in_terms_of(integral: Integral, u: Term, body: Term) -> Term:
@@ -140,16 +178,20 @@ def _inverse(integral: Integral, term: Term, value: Term) -> Term:
     return _inverse(integral, varying[0], value)
 
 
-def standardised(integral: Integral) -> Value | None:
-    """Moved to 0..1 or 0..oo, where the families live; the whole line is split at the integrand's centre."""
+def standardisation(integral: Integral) -> Change:
+    """To 0..1 or 0..oo, where the families live: 0..1 is reflected, and the line split at the integrand's centre."""
     (low, high), x = integral.interval.args, integral.x
-    if integral.interval in (UNIT, HALF_LINE):
-        return None
+    if integral.interval is HALF_LINE:
+        raise Stuck
+    if integral.interval is UNIT:
+        return substitution(integral, minus(ONE, x))
     if integral.shape == "line":
-        return split_at(integral, next(iter(gather(_centres, integral)), ZERO))
+        centre = next(iter(gather(_centres, integral)), ZERO)
+        upper = bind("integral", HALF_LINE, x, substitute(integral.body, {x: add(x, centre)}))
+        return Change(upper, partial(split_at, integral, centre))
     if integral.shape == "finite":
-        return substituted(integral, over(minus(x, low), minus(high, low)))
-    return substituted(integral, minus(x, low) if integral.shape == "above" else minus(high, x))
+        return substitution(integral, over(minus(x, low), minus(high, low)))
+    return substitution(integral, minus(x, low) if integral.shape == "above" else minus(high, x))
 
 
 def _centres(integral: Integral) -> Iterator[Term]:
@@ -163,6 +205,9 @@ def _centres(integral: Integral) -> Iterator[Term]:
 def inner_functions(integral: Integral) -> list[Term]:
     """Parts of the integrand that might serve as a new variable, the larger first."""
     x, found = integral.x, []
+    if integral.is_arbitrary:
+        arguments = [arg for each in integral.applications for arg in each.args[1:] if integral.varies(arg)]
+        return [each for each in dict.fromkeys(arguments) if each is not x]
     for part in integral.body.subterms():
         if integral.varies(part) and not part.loose and part.kind in SCALAR:
             if part.op in ("log", "sin", "cos") or (part.op == "pow" and integral.varies(part.args[1])):

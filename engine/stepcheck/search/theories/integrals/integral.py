@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from stepcheck.kernel import Theorem, factor, transitivity
 from stepcheck.search.context import Context
-from stepcheck.search.polynomials import collected, grouped, tidy
+from stepcheck.search.polynomials import collected, grouped, is_literal_power, negated, tidy
 from stepcheck.search.registry import Stuck, attempt, needed
 from stepcheck.search.rewriting import back, bridge, in_argument
-from stepcheck.search.theories.limits.near import MINUS_INFINITY, Near
+from stepcheck.search.theories.limits.near import MINUS_INFINITY, Near, varying_parts
 from stepcheck.search.theories.linear import Linear
 from stepcheck.terms import (
     EULER,
@@ -76,8 +77,18 @@ class Ends(NamedTuple):
             for end, side in zip(interval.args, "+-", strict=True)
         )
         real = ctx.law("reals_near_infinity" if high is INFINITY else "reals_near_end", b=high)
-        exists = ctx.law(f"forward_{shape_of(interval)} exists", a=interval.args[0], b=high)
-        return Ends(start, stop, (exists, orientation, real))
+        return Ends(start, stop, (orientation, real))
+
+
+def _rationalised(powers: dict[Term, Term]) -> dict[Term, Term]:
+    """Where a root of x is about, normal forms factor x - 1 into sums of roots. This multiplies those out again."""
+    groups: dict[tuple[Term, Term | None], list[Term]] = defaultdict(list)
+    for base, exponent in powers.items():
+        has_root = base.op == "add" and any(
+            is_literal_power(f) and f.args[1].kind is Kind.REAL for f in base.subterms()
+        )
+        groups[exponent, None if has_root else base].append(base)
+    return collected(mul(*[power(tidy(mul(*bases)), exponent) for (exponent, _), bases in groups.items()]))
 
 
 @dataclass(frozen=True)
@@ -112,9 +123,13 @@ class Integral:
         return shape_of(self.interval)
 
     @property
+    def applications(self) -> list[Term]:
+        """The functions with no formula in the integrand, each at its arguments."""
+        return [each for each in varying_parts(self.body, self.x) if each.op == "apply"]
+
+    @property
     def is_arbitrary(self) -> bool:
-        """Whether the integrand holds a function that has no formula."""
-        return any(part.op == "apply" and self.varies(part) for part in self.body.subterms())
+        return bool(self.applications)
 
     def varies(self, term: Term) -> bool:
         return self.x in term.free
@@ -126,12 +141,13 @@ class Integral:
         return self.inner.normal(bind("derivative", self.x, self.x, term))
 
     def powers(self) -> dict[Term, Term]:
-        """The integrand's varying bases with their exponents; every exponential is taken to the base e."""
+        """The integrand's varying bases, up to sign, with their exponents; exponentials are taken to the base e."""
         body = self.body if self.body.op != "add" else factor(self.body, self.inner.prove).right
         powers, logarithms = {}, []
-        for base, exponent in collected(body).items():
+        for base, exponent in _rationalised(collected(body)).items():
             if self.varies(base):
-                powers[base] = exponent
+                base = negated(base) if negated(base) in powers else base
+                powers[base] = tidy(add(powers.get(base, ZERO), exponent))
             elif self.varies(exponent):
                 logarithms.append(exponent if base is EULER else mul(exponent, node("log", base)))
         return {**powers, EULER: tidy(add(*logarithms))} if logarithms else powers

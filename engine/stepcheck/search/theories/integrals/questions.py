@@ -6,24 +6,30 @@ Ways that are quick and always make progress belong to the normal form. The othe
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 from stepcheck.kernel import Theorem, transitivity
 from stepcheck.search.context import Context
-from stepcheck.search.polynomials import linear_in, split, tidy, top_atoms
+from stepcheck.search.instances import local_laws
+from stepcheck.search.polynomials import coefficient, grouped, linear_in, split, tidy, top_atoms
 from stepcheck.search.proposals import antiderivative
-from stepcheck.search.registry import Move, attempt, mover, needed, prover, simplifier, splitter
-from stepcheck.search.rewriting import replaced, then_simplify
+from stepcheck.search.registry import Move, attempt, mover, needed, prover, simplifier, splitter, tactic
+from stepcheck.search.rewriting import back, by_algebra, replaced, then_simplify
 from stepcheck.search.theories.integrals.antiderivatives import from_table
 from stepcheck.search.theories.integrals.changes import (
+    Change,
+    as_difference,
     breaks,
+    by_symmetry,
     inner_functions,
-    less_the_tail,
     reversed_ends,
     split_at,
     split_at_a_break,
-    standardised,
+    split_at_a_pole,
+    standardisation,
     substituted,
+    substitution,
     turned_forwards,
 )
 from stepcheck.search.theories.integrals.families import HALF_LINE, UNIT, by_family, recognised
@@ -33,10 +39,10 @@ from stepcheck.search.theories.integrals.fundamental import (
     integrated_by_parts,
     of_continuous,
 )
-from stepcheck.search.theories.integrals.integral import Integral, Value
-from stepcheck.search.theories.limits.near import opposite
+from stepcheck.search.theories.integrals.integral import Integral, Value, weight
+from stepcheck.search.theories.limits.near import lasting, opposite
+from stepcheck.search.theories.linear import Linear
 from stepcheck.terms import (
-    EULER,
     MINUS_ONE,
     NATURALS,
     ONE,
@@ -44,11 +50,14 @@ from stepcheck.terms import (
     ZERO,
     Term,
     add,
+    bind,
     equal,
+    instance,
     less,
     minus,
     mul,
     node,
+    number,
     over,
     power,
 )
@@ -64,16 +73,22 @@ def _first(integral: Integral, ways: Iterable[Way]) -> Value | None:
 
 
 def _quickly(integral: Integral) -> Value | None:
-    return integral.ctx.remember(("integral", integral.term), lambda: _first(integral, _quick_ways(integral)))
+    return lasting(integral.ctx, ("integral", integral.term), lambda: _first(integral, _quick_ways(integral)))
 
 
 def _quick_ways(integral: Integral) -> list[Way]:
+    if integral.is_arbitrary:
+        return [turned_forwards, split_at_a_break, *[_by_table] * _has_slopes(integral.body), _by_argument]
     if not recognised(integral):
-        return [turned_forwards, _of_power, split_at_a_break, _by_table, _as_a_family, _by_argument]
+        return [turned_forwards, _of_power, split_at_a_break, _by_table, _as_a_family, by_symmetry, split_at_a_pole]
     if integral.interval is UNIT and all(base.op in ("add", "variable") for base in integral.powers()):
         # A polynomial is left to the search, so that Euler's integral can be proved for one without being assumed.
         return [_of_power] if _is_polynomial(integral) else [by_family]
     return [by_family]
+
+
+def _has_slopes(term: Term) -> bool:
+    return any(part.op == "derivative" for part in term.subterms())
 
 
 def _is_polynomial(integral: Integral) -> bool:
@@ -92,26 +107,27 @@ def _by_table(integral: Integral) -> Value:
 
 
 def _as_a_family(integral: Integral) -> Value | None:
-    powers = [base for base in integral.powers() if base is not EULER and base.op != "log"]
-    if not all(attempt(integral.by_degree, base) for base in powers) or (
-        integral.shape == "finite" and EULER in integral.powers()
-    ):
+    return _if_closed(integral.ctx, standardisation(integral), recognised)
+
+
+def _if_closed(ctx: Context, change: Change, is_solved: Callable[[Integral], object]) -> Value | None:
+    """The value, if the change leads to integrals that are solved."""
+    result = Integral.of(ctx, change.result)
+    body = result.inner.normal(result.body)
+    pieces = [replace(result, body=part) for _, part in grouped(body, result.varies)]
+    if not all(map(is_solved, pieces)) and not is_solved(replace(result, body=body)):
         return None
-    return _if_closed(integral.ctx, needed(standardised(integral)))
-
-
-def _if_closed(ctx: Context, value: Value) -> Value | None:
-    """The value, if no integral is left in it."""
+    value = change.prove()
     equation = then_simplify(ctx, value.equation)
-    left = [Integral.of(ctx, atom) for atom in top_atoms(equation.right) if atom.op == "integral"]
-    found = [by_family(each).equation for each in left]
+    found = [by_family(Integral.of(ctx, atom)).equation for atom in top_atoms(equation.right) if atom.op == "integral"]
     return Value(value.exists, transitivity(equation, replaced(ctx, equation.right, *found)))
 
 
 def _by_argument(integral: Integral) -> Value | None:
     """Where functions with no formula are all applied to one linear argument, that becomes the variable."""
-    applied = [part for part in integral.body.subterms() if part.op == "apply" and integral.varies(part)]
-    arguments = list(dict.fromkeys(arg for part in applied for arg in part.args[1:] if integral.varies(arg)))
+    arguments = list(
+        dict.fromkeys(arg for part in integral.applications for arg in part.args[1:] if integral.varies(arg))
+    )
     if (
         len(arguments) != 1
         or arguments[0] is integral.x
@@ -126,16 +142,16 @@ def _patiently(integral: Integral) -> Value | None:
     """A closed form, by a substitution that leads to one or by an antiderivative that SymPy proposes."""
 
     def by_substitution(u: Term, _: Integral) -> Value | None:
-        return _if_closed(integral.ctx, substituted(integral, u))
+        return _if_closed(integral.ctx, substitution(integral, u), lambda each: recognised(each) or _quickly(each))
 
     def by_proposal(_: Integral) -> Value:
         return by_antiderivative(integral, needed(antiderivative(integral.inner, integral.body, integral.x)))
 
-    guesses = [*inner_functions(integral)[:MOST_SUBSTITUTIONS], *_mirror(integral)]
+    guesses = [*inner_functions(integral)[:MOST_SUBSTITUTIONS]]
     if recognised(integral):
         return attempt(by_family, integral)
     ways = [] if integral.is_arbitrary else [*[partial(by_substitution, u) for u in guesses], by_proposal]
-    return integral.ctx.remember(("closed form", integral.term), partial(_first, integral, ways))
+    return lasting(integral.ctx, ("closed form", integral.term), partial(_first, integral, ways))
 
 
 def _mirror(integral: Integral) -> list[Term]:
@@ -151,16 +167,46 @@ def _value(ctx: Context, term: Term) -> Theorem | None:
     return value and value.equation
 
 
+@simplifier("integral")
+def _monic(ctx: Context, term: Term) -> Theorem | None:
+    """Terms that must stay together under the integral have 1 for their first numerical coefficient."""
+    linear, body = Linear.of(ctx, term)
+    scale = number(coefficient(body.args[0])) if body.op == "add" else ONE
+    if scale is ONE:
+        return None
+    law = linear.law("scale", c=scale, f=linear.inner.normal(over(body, scale)))
+    return transitivity(linear.over(by_algebra(linear.inner, body, instance(law.left, needed(linear.bound)))), law)
+
+
 @prover("integrable")
 def _exists(ctx: Context, goal: Term) -> Theorem | None:
     integral = Integral.of(ctx, goal)
+    if integral.term is weight(integral.interval):
+        return ctx.law("weight_exists", D=integral.interval)
     if proof := _as_part_of_known(integral) or attempt(of_continuous, integral):
         return proof
     if integral.inner.normal(integral.body) is not integral.body or split(integral.body, integral.varies)[0] is not ONE:
         return None
     if value := _quickly(integral):
         return value.exists
-    return None if recognised(integral) else ctx.engine.budget.within(SHARE, by_comparison, integral)
+    heads = [part.args[0] for part in integral.applications]
+    if recognised(integral) or not all(_is_regular(ctx, head) for head in heads):
+        return None
+    return ctx.engine.budget.within(SHARE, by_comparison, integral)
+
+
+def _is_regular(ctx: Context, head: Term) -> bool:
+    """Whether a function with no formula is assumed continuous or differentiable, at least somewhere."""
+    stated = [law.conclusion for _, law in local_laws(ctx) if head in law.conclusion.free]
+    return any(each.op in ("continuous", "smooth", "differentiable", "converges") for each in stated)
+
+
+@tactic(25)
+def exists_by_closed_form(ctx: Context, goal: Term, _: int) -> Theorem | None:
+    if goal.op != "integrable":
+        return None
+    step = ctx.simplify(goal)
+    return back(step, needed(_patiently(Integral.of(ctx, step.right))).exists)
 
 
 def _as_part_of_known(integral: Integral) -> Theorem | None:
@@ -188,22 +234,25 @@ def _towards_others(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterato
     for key, way in _ways_towards(integral, rivals):
         value = ctx.remember((key, atom), partial(_first, integral, [way]))
         yield (key, atom), value and value.equation
-    for u in _parts_to_differentiate(integral) if rivals or integral.is_arbitrary else ():
+    by_parts = any(map(_has_slopes, [atom, *rivals])) if integral.is_arbitrary else rivals
+    for u in _parts_to_differentiate(integral) if by_parts else ():
         yield ("parts", u, atom), ctx.remember(("parts", u, atom), partial(attempt, integrated_by_parts, integral, u))
 
 
 def _ways_towards(integral: Integral, rivals: Sequence[Term]) -> Iterator[tuple[Hashable, Way]]:
     x, (low, high) = integral.x, integral.interval.args
-    guesses = [*inner_functions(integral)[: MOST_SUBSTITUTIONS * bool(rivals)], *_mirror(integral)]
+    unlike = [rival for rival in rivals if rival.args[1] is not integral.term.args[1]]
+    guesses = [*inner_functions(integral)[:MOST_SUBSTITUTIONS], *_mirror(integral)] if unlike or not rivals else []
     points = [ZERO] if integral.shape == "line" or tidy(add(low, high)) is ZERO else []
-    if rivals:
-        yield "tail", less_the_tail
+    if rivals and recognised(Integral.of(integral.ctx, bind("integral", HALF_LINE, x, integral.body))):
+        yield "tail", partial(as_difference, wider=HALF_LINE)
     for rival in rivals:
         ends = rival.args[0].args
         if ends == (high, low):
             yield "reverse", reversed_ends
         elif rival.args[1] is integral.term.args[1]:
             points += [end for end in ends if end.kind in SCALAR and end not in (low, high)]
+            yield ("difference", rival), partial(as_difference, wider=rival.args[0])
         else:
             guesses += _maps_onto(x, low, high, rival.args[0])
     for point in dict.fromkeys(points):

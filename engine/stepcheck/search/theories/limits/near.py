@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from functools import reduce
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from stepcheck.kernel import (
     Theorem,
@@ -152,18 +152,7 @@ class Near:
         return bind(op, self.approach, self.x, body)
 
     def remember(self, key: Hashable, compute: Callable[[], _Result]) -> _Result:
-        """What was found with fewer facts is not looked for again."""
-        tables = [
-            layer.remember(("found", self.approach), _table)
-            for layer in self.ctx.layers
-            if layer.depth == self.ctx.depth
-        ]
-        result: _Result = next((table[key] for table in tables if key in table), None) or self.ctx.remember(
-            (self.approach, key), compute
-        )
-        if result:
-            tables[0][key] = result
-        return result
+        return lasting(self.ctx, (self.approach, key), compute)
 
     def law(self, name: str, *known: Theorem, **values: Term) -> Theorem:
         """The library's law, in which f, g, h, p and q are given by their bodies."""
@@ -250,8 +239,14 @@ class Near:
         return Limit(body, MINUS_INFINITY, self.restated(limit, opposite(body)).proofs)
 
 
-def _table() -> dict[Hashable, Any]:
-    return {}
+def lasting(ctx: Context, key: Hashable, compute: Callable[[], _Result]) -> _Result:
+    """Like `ctx.remember`, but what was found with fewer facts is not looked for again."""
+    tables: list[dict[Hashable, _Result]]
+    tables = [layer.remember("lasting", dict) for layer in ctx.layers if layer.depth == ctx.depth]
+    result = next((table[key] for table in tables if key in table), None) or ctx.remember(key, compute)
+    if result:
+        tables[0][key] = result
+    return result
 
 
 def _leaves(theorem: Theorem, wanted: list[Term]) -> list[Theorem]:
