@@ -29,6 +29,7 @@ from stepcheck.script.model import (
     Script,
     Span,
     Step,
+    steps_of,
 )
 from stepcheck.search import Rulebook, empty_context, rulebook_of
 from stepcheck.terms import Term, conjunction, implication
@@ -131,6 +132,7 @@ class Checker:
         for step in chain.steps:
             theorem = yield from self._step(step, scope, partial(self.judge.judge, step, scope))
             links.append(theorem)
+            scope = replace(scope, unfinished=True) if step.is_open else scope
             if theorem and step.claim.op != "propto":
                 lemma = Lemma(Fact("step", step.label, step.claim, step.sign.line), theorem)
                 scope = scope.with_result(lemma) if step.label or step.admitted else scope.with_step(lemma)
@@ -143,7 +145,9 @@ class Checker:
         started = perf_counter()
         task = f"{self.prefix}{step.index}"
         theorem, clash = None, None
-        if task in self.abandoned:
+        if step.is_open:
+            result = StepResult(step, Verdict.OPEN, reason="it has a hole")
+        elif task in self.abandoned:
             result = StepResult(step, Verdict.UNKNOWN, reason=self.abandoned[task])
         elif step.admitted:
             ground = Ground("admit", f"admit at {self.file}:{step.sign.line}")
@@ -153,6 +157,8 @@ class Checker:
             self.starting(task)
             result, theorem = judge()
             clash = None if scope.hypothetical else contradicting(scope, step.claim if theorem else None)
+            if result.verdict is Verdict.UNKNOWN and scope.unfinished:
+                result = StepResult(step, Verdict.OPEN, reason="it waits for a hole to be filled")
         if clash:
             result, theorem = StepResult(step, Verdict.UNKNOWN, reason="its hypotheses contradict each other"), None
             if clash not in self.reported:
@@ -165,6 +171,9 @@ class Checker:
         inner = yield from self._block(item.setting, scope)
         local = inner.beyond(scope)[1]
         attempt = yield from self._proof(item.proof, item.show, inner, local)
+        if any(step.is_open for step in steps_of((item,))):  # then its claim can be refuted, but not proved
+            inner, scope = replace(inner, unfinished=True), replace(scope, unfinished=True)
+            attempt = partial(self.judge.verdict, item.show, inner, None, "")
         theorem = yield from self._step(item.show, inner, attempt)
         if theorem is None or item.show.claim.op == "propto":
             return scope

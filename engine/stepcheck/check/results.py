@@ -17,6 +17,7 @@ class Verdict(StrEnum):
     REFUTED = "refuted"
     UNKNOWN = "unknown"
     ASSUMED = "assumed"
+    OPEN = "open"  # only in a worksheet: it has a hole, or waits for one to be filled
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class StepResult:
 
     @property
     def ok(self) -> bool:
+        if self.verdict is Verdict.OPEN:
+            return True
         if self.step.in_paper:
             return self.verdict is not Verdict.REFUTED
         if self.step.expect:

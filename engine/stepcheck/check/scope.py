@@ -81,6 +81,7 @@ class Scope:
     granted: tuple[Term, ...] = ()  # the user's axioms and admitted steps, which a counterexample must respect
     settled: dict[Term, Theorem] = field(default_factory=dict)  # conditions met so far, shared by all scopes
     hypothetical: bool = False  # inside a case or an induction, where hypotheses may rightly contradict each other
+    unfinished: bool = False  # after a hole, whose step might have been of use
 
     @property
     def context(self) -> Context:

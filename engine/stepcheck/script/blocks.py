@@ -94,6 +94,8 @@ class BlockReader:
         if statement.notes and statement.keyword not in ("line", "show"):
             help = "name a hypothesis as in `assume name: ...`" if statement.keyword == "assume" else ""
             self._report(statement.notes[0], "only a step takes `by`, a label or `expect`", help)
+        for hole in statement.stray_holes()[:1]:
+            self._report(hole, "a hole can stand only in a step of a chain", "write this part out")
         return statement
 
     def _block(self, frame: Frame, ends: frozenset[str], in_proof: bool = True) -> Block:

@@ -9,6 +9,8 @@ from typing import Literal
 
 from stepcheck.terms import Symbol, Term
 
+HOLE = "?"  # the name of the variable that stands for each hole of a worksheet
+
 
 @dataclass(frozen=True, order=True)
 class Span:
@@ -86,6 +88,10 @@ class Step:
     in_paper: bool = False  # then it fails only if it is refuted
     unread: str = ""  # in a paper, the construct that has no reading; the claim then says nothing
 
+    @property
+    def is_open(self) -> bool:
+        return has_hole(self.claim)
+
 
 @dataclass(frozen=True)
 class Chain:
@@ -160,6 +166,10 @@ class Script:
     items: Block
     notation: dict[Symbol, str]  # LaTeX from `as "..."`, for variables and definitions
     problems: tuple[Problem, ...]
+
+
+def has_hole(term: Term) -> bool:
+    return any(each.data.name == HOLE for each in term.free)
 
 
 def walk(block: Block) -> Iterator[Item]:

@@ -18,6 +18,7 @@ from stepcheck.script.context import (
 )
 from stepcheck.script.errors import Place, ScriptError, Syntax, counted, rewritten
 from stepcheck.script.matrices import described, shape_at
+from stepcheck.script.model import HOLE
 from stepcheck.script.scope import Scope
 from stepcheck.terms import ONE, Kind, Symbol, Term, function, make, node, shape, sort_of, substitute
 
@@ -179,4 +180,8 @@ def _entry(context: Context, matrix: Term, tree: Syntax) -> Term:
     return node("entry", matrix, *indices)
 
 
-RULES: dict[str, Rule] = {"name": _name, "call": _call, "index": _index}
+def _hole(context: Context, tree: Syntax) -> Term:
+    return context.fresh(HOLE, vague=True)
+
+
+RULES: dict[str, Rule] = {"name": _name, "call": _call, "index": _index, "hole": _hole}

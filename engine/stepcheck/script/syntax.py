@@ -30,6 +30,11 @@ class Statement:
     def span(self) -> Span:
         return span_of(self.tokens[0], self.tokens[-1])
 
+    def stray_holes(self) -> list[Token]:
+        """Each `?` that is not within a side of a chain."""
+        pieces = _without_notes(self.tokens)[self.keyword == "line" :]
+        return [token for piece in pieces for token in piece if token.type == "?"]
+
 
 def parse(source: str, problems: list[Problem]) -> list[Statement]:
     return [_statement(tokens, problems) for tokens in statements(lines_of_tokens(source))]

@@ -18,6 +18,7 @@ _MARKS = {
     Verdict.REFUTED: "false",
     Verdict.UNKNOWN: "not proved",
     Verdict.ASSUMED: "assumed",
+    Verdict.OPEN: "open",
 }
 
 
@@ -61,6 +62,8 @@ def summary(file: FileResult) -> str:
         sentences.append(
             span(Role.STRONG, f"This derivation is not verified: {counted(failing, 'step')} did not pass.")
         )
+    if any(result.verdict is Verdict.OPEN for result in file.steps):
+        sentences.append(span(Role.STRONG, "This is a worksheet: its open steps are not verified."))
     if trusted := dict.fromkeys(each for result in file.steps for each in result.rests_on):
         sentences.append(f"It takes on trust {_trusted(trusted)}.")
     else:

@@ -15,7 +15,10 @@ from stepcheck.render.latex.safe import TOKEN
 
 _SPACES = {r"\,": 0.17, r"\:": 0.22, r"\;": 0.28, "\\ ": 0.33, r"\!": 0.0, r"\quad": 1.0, r"\qquad": 2.0}
 _HEIGHTS = {r"\Big": 1.8, r"\bigg": 2.4, r"\Bigg": 3.0}
-_RULED = {r"\bar": "overline", r"\overline": "overline", r"\underline": "underline"}  # a macron can all but vanish
+_RULED = {  # drawn by the style sheet, since a macron can all but vanish
+    r"\bar": "overline", r"\overline": "overline", r"\underline": "underline",
+    r"\boxed": "boxed", r"\phantom": "phantom",
+}  # fmt: skip
 _INTEGRALS = (r"\int", r"\iint", r"\oint")
 _WITH_LIMITS = symbols.LARGE_OPERATORS | {r"\lim", r"\limsup", r"\liminf", r"\min", r"\max", r"\sup", r"\inf"}
 _OPENING, _CLOSING = "([{⟨⌊⌈", ")]}⟩⌋⌉!"

@@ -10,6 +10,7 @@ from stepcheck.render.latex.escape import escaped
 from stepcheck.render.latex.safe import Atom, joined, safe_math
 from stepcheck.render.latex.symbols import FRACTIONS, GREEK, LARGE_OPERATORS, OPERATIONS, RELATIONS, math_for
 from stepcheck.render.printer import Level
+from stepcheck.script.model import HOLE
 
 Name = tuple[Atom, ...]
 
@@ -24,6 +25,8 @@ _SET_APART_AFTER = re.compile(r"[)\],;=|]|\}(?![_^'])|\\(mid|right|rangle|r[vV]e
 @lru_cache(maxsize=1 << 12)
 def spelt(name: str, upright: bool = False) -> Name:
     """`theta_B`, `x1`, `xbar` and so on. A name of several letters is `upright` where it is a function's."""
+    if name == HOLE:
+        return (Atom(r"\boxed{\phantom{MM}}"),)
     stem, *subscripts = re.sub(r"(?<=[^\d_])(\d+)(?=_|$)", r"_\1", name, count=1).split("_")
     accent = ""
     if subscripts and subscripts[0] in _ACCENTS:
