@@ -81,6 +81,7 @@ CHOSEN = tuple(law(f"the {word} law", "x = x", "rewrite") for word in ("first", 
             (*ROUTINE, law("the log of a product", "log(x*y) = log(x) + log(y)")),
             "by the log of a product",
         ),
+        ("x = y by total", (), "by the law of total probability"),
         ("diff(x^2, x) = 2*x", ROUTINE, "differentiating"),
         ("define twice = 2*x\ntwice + 1 = 2*x + 1", CHOSEN, "by definition"),
         ("assume h: x = 1\nx + 1 = 2", (Fact("hypothesis", "h", claim(DECLARATIONS, "x = 1")),), "by (h)"),
@@ -96,6 +97,13 @@ def test_reasons_are_few_and_telling(step, facts, reason):
 def test_a_step_that_is_not_proved_is_given_no_rule():
     link = last_link("define twice = 2*x\ntwice = 2*x", verdict=Verdict.UNKNOWN)
     assert (link.mark, link.reason, link.details.rule) == ("not proved", "", "")
+
+
+def test_an_event_is_printed_as_a_set():
+    (section,) = sections([judged(f"{DECLARATIONS}\ndefine C = X > 0\n(X > 1) = (A and B)\n")], PAGE)
+    *_, definition, chain = section.body
+    assert plain(definition.text).endswith(r"C = \{X > 0\}.")
+    assert unmarked(f"{chain.left} {chain.links[0].formula}") == r"\{X > 1\} = A \cap B"
 
 
 def test_a_long_hypothesis_is_displayed_once_and_recalled_by_name():

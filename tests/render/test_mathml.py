@@ -5,6 +5,7 @@ import pytest
 
 from render.test_report import awkward, random_chains
 from stepcheck.render.document.model import Curves
+from stepcheck.render.document.prose import prose
 from stepcheck.render.html.characters import unescaped
 from stepcheck.render.html.flow import flowing
 from stepcheck.render.html.plots import Drawing, drawing
@@ -60,6 +61,11 @@ def test_whatever_the_printers_write_is_well_formed():
 @pytest.mark.parametrize("text", ["50% & a_b <i> {c} \\d [e] ^~|$#", "Gödel’s θ ≤ 中 ß", "w" * 60])
 def test_words_within_mathematics_come_back(text):
     assert unescaped(escaped(text)) == text
+
+
+def test_a_stop_stays_with_its_formula():
+    paragraph = fromstring(f"<p>{formats.html().text(prose('Take $x$, and $y$.'))}</p>")
+    assert [(outline(formula), formula.tail) for formula in paragraph] == [("x ,", " and "), ("y .", None)]
 
 
 def test_a_plot_has_round_ticks_and_lifts_the_pen_at_a_gap():

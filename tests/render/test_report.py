@@ -108,6 +108,7 @@ def test_whatever_is_not_proved_is_marked():
         "This step rests on the axiom {``}magic''.",
         r"the step admitted on line~7 of \texttt{proof.deriv}",
         "not verified: 3 steps did not pass",
+        r"\emph{Case 2: $x < 1$.} No steps are given.",
     ]:  # fmt: skip
         assert expected in latex
     assert "someone" not in latex

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from stepcheck.check.results import FileResult, StepResult
-from stepcheck.render.findings import tally
+from stepcheck.render.findings import advised_repair, tally
 from stepcheck.render.page import printable
 from stepcheck.render.text import script_text
 from stepcheck.script.model import Span
@@ -38,8 +38,8 @@ def _details(result: StepResult) -> Iterator[str]:
         values = ", ".join(f"{script_text(term)} = {value}" for term, value in witness.values)
         sides = f"the left side is {witness.left} and the right side {witness.right}"
         yield f"At {values}: " * bool(values) + (sides if witness.right else "the claim is false")
-    if result.repair:
-        yield f"Proved after one small change: {script_text(result.repair)}"
+    if repair := advised_repair(result):
+        yield f"Proved after one small change: {script_text(repair)}"
     yield from (f"Needs: {script_text(need)}" for need in (*result.needs, *filter(None, [result.rescue])))
     yield from filter(None, [result.reason])
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from stepcheck.check.results import Fact, FileResult, StepResult, Verdict
 from stepcheck.refute.witness import Witness
+from stepcheck.render.changes import changes
 from stepcheck.render.findings import advised_repair, statement_text, tally
 from stepcheck.render.page import Page, Style, table
 from stepcheck.render.text import script_text
@@ -20,6 +21,7 @@ _STYLES = {
     Verdict.REFUTED: Style.RED,
     Verdict.UNKNOWN: Style.YELLOW,
     Verdict.ASSUMED: Style.CYAN,
+    Verdict.OPEN: Style.BLUE,
 }
 _HEADLINES = {
     Verdict.PROVED: "holds",
@@ -27,6 +29,7 @@ _HEADLINES = {
     Verdict.REFUTED: "is false",
     Verdict.UNKNOWN: "was neither proved nor refuted",
     Verdict.ASSUMED: "is taken on trust",
+    Verdict.OPEN: "is still to be done",
 }
 
 
@@ -38,7 +41,7 @@ def results_text(files: Sequence[FileResult], *, verbose: bool = False, colour: 
         slips = _slips(file)
         seconds = {second.step.index for second in slips.values()}
         for result in file.steps:
-            is_trusting = result.rests_on or result.verdict is Verdict.ASSUMED
+            is_trusting = result.rests_on or result.verdict in (Verdict.ASSUMED, Verdict.OPEN)
             wanted = verbose or not result.ok or (is_trusting and not result.step.in_paper)
             if wanted and result.step.index not in seconds:
                 _verdict(page, file.script, result, slips.get(result.step.index))
@@ -157,23 +160,15 @@ def _pointer(result: StepResult, next_link: StepResult | None) -> tuple[Span, st
     """What to underline: the part that a repair changes, or else the step from its sign on."""
     step = result.step
     for each in (result, next_link):
-        change = _change(each.step.claim, repair) if each and (repair := advised_repair(each)) else None
-        if change and change[0] in step.spans and _stands_once(change[0], step):
-            return step.spans[change[0]], f"perhaps `{script_text(change[1])}`"
+        repair = advised_repair(each) if each else None
+        match changes(each.step.claim, repair, closed=True) if each and repair else []:
+            case [change] if change.old in step.spans and _stands_once(change.old, step):
+                return step.spans[change.old], f"perhaps `{script_text(change.new)}`"
     return Span(step.sign.line, step.sign.column, step.span.end_line, step.span.end_column), ""
 
 
 def _stands_once(part: Term, step: Step) -> bool:
     return sum(term.args.count(part) for term in step.claim.subterms()) == 1
-
-
-def _change(old: Term, new: Term) -> tuple[Term, Term] | None:
-    """The smallest closed subterm that holds all the difference, and what it becomes."""
-    if (old.op, old.data, len(old.args)) == (new.op, new.data, len(new.args)) and old.op != "abbreviation":
-        changed = [pair for pair in zip(old.args, new.args, strict=True) if pair[0] is not pair[1]]
-        if len(changed) == 1 and (inner := _change(*changed[0])):
-            return inner
-    return None if old.loose or new.loose else (old, new)
 
 
 def _witness(page: Page, witness: Witness) -> None:

@@ -10,7 +10,7 @@ from itertools import count, groupby
 
 from stepcheck.check.results import FileResult, StepResult, Verdict
 from stepcheck.render.document import verdicts
-from stepcheck.render.document.model import Chain, Equations, Link, Paragraph, Part, Section, Statement
+from stepcheck.render.document.model import Chain, Equation, Equations, Link, Paragraph, Part, Section, Statement
 from stepcheck.render.document.prose import TIE, Role, code, listing, maths, name, prose, span
 from stepcheck.render.document.reasons import Reasons, library_citations, step_changes
 from stepcheck.render.document.wording import LONGEST_TAG, Wording
@@ -86,6 +86,7 @@ class _Composer:
         self.wording, self.register, self.stem = wording, register, file.script.path.stem
         self.results = {result.step.index: result for result in file.steps}
         self.cited = {hint.text.lstrip("@") for result in file.steps for hint in result.step.hints}
+        self.proving: list[StepResult] = []  # the `show` of each proof that is open
         self.reasons = Reasons(wording, file.steps)
 
     def block(self, items: Block, standing: tuple[Assume, ...]) -> list[Part]:
@@ -141,13 +142,12 @@ class _Composer:
         """A long hypothesis that has a name is displayed, with the name as its number."""
         parts: list[Part] = []
         for displayed, run in groupby(assumptions, self.wording.is_displayed):
-            for group in [[each] for each in run] if displayed else [list(run)]:
-                opening = "Assume also that" if parts else "Assume that"
-                if displayed:
-                    sides = self.wording.sides(group[0].statement)
-                    parts += [Paragraph(opening), Equations((sides,), _tag(group[0].name))]
-                else:
-                    parts.append(Paragraph(f"{opening} {self.wording.hypotheses(group)}."))
+            opening = "Assume also that" if parts else "Assume that"
+            if displayed:
+                equations = [Equation(*self.wording.sides(each.statement), _tag(each.name)) for each in run]
+                parts += [Paragraph(opening), Equations(tuple(equations))]
+            else:
+                parts.append(Paragraph(f"{opening} {self.wording.hypotheses(list(run))}."))
         return parts
 
     def _definitions(self, heads: list[Term]) -> list[Part]:
@@ -155,7 +155,8 @@ class _Composer:
         texts = [" ".join(self.wording.definition(head, Style.INLINE)) for head in heads]
         if all(width(unmarked(text)) < _WIDEST_INLINE and not _NEEDS_HEIGHT.search(text) for text in texts):
             return [Paragraph(f"Define {listing([maths(text) for text in texts])}.")]
-        return [Paragraph("Define"), Equations(tuple(self.wording.definition(head, Style.DISPLAY) for head in heads))]
+        equations = [Equation(*self.wording.definition(head, Style.DISPLAY)) for head in heads]
+        return [Paragraph("Define"), Equations(tuple(equations))]
 
     def _link(self, result: StepResult, reason: str) -> Link:
         """A label with a digit in it is the equation's number. Any other is shown only if it is cited."""
@@ -202,7 +203,9 @@ class _Composer:
         _append(body, Paragraph("It is claimed that" if not holds else "Then" if body else "We have"))
         body.append(Chain(self.wording.sides(result.show.claim)[0], (self._link(shown, ""),)))
         body += verdicts.note(shown, f"This {statement.environment}", self.wording)
+        self.proving.append(shown)
         proof += self.block(working + result.proof, standing + own)
+        self.proving.pop()
         if (
             holds
             and not result.show.admitted
@@ -226,7 +229,9 @@ class _Composer:
 
     def _headed(self, heading: str, items: Block, standing: tuple[Assume, ...], opening: str = "") -> list[Part]:
         parts: list[Part] = [Paragraph(opening, heading)]
-        for part in self.block(items, standing) or [Paragraph("This is checked directly.")]:
+        settled = self.proving[-1].verdict is Verdict.PROVED
+        no_steps = Paragraph("This is checked directly." if settled else "No steps are given.")
+        for part in self.block(items, standing) or [no_steps]:
             _append(parts, part)
         return parts
 

@@ -64,11 +64,17 @@ class Chain:
 
 
 @dataclass(frozen=True)
-class Equations:
-    """Definitions, or a long hypothesis."""
-
-    equations: tuple[tuple[Formula, Formula], ...]  # a left side, and the rest from the sign on
+class Equation:
+    left: Formula
+    rest: Formula  # from the sign on
     tag: Text = ""
+
+
+@dataclass(frozen=True)
+class Equations:
+    """Definitions, or long hypotheses."""
+
+    equations: tuple[Equation, ...]
     kind = "equations"
 
 

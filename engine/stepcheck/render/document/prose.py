@@ -54,6 +54,17 @@ def spans(text: str) -> Iterator[Span]:
             yield Span(Role.PLAIN, piece)
 
 
+def punctuated_spans(text: str) -> Iterator[Span]:
+    """With the stop after a formula moved into it, since a browser would break the line between them."""
+    found = list(spans(text))
+    for place, (role, content, label) in enumerate(found):
+        after = found[place + 1 : place + 2]
+        if role is Role.MATHS and after and after[0].role is Role.PLAIN and after[0].text[0] in ".,;:":
+            content += rf"\text{{{after[0].text[0]}}}"
+            found[place + 1] = after[0]._replace(text=after[0].text[1:])
+        yield Span(role, content, label)
+
+
 def prose(text: str) -> str:
     """An author's text, in which `$...$` is mathematics if it is known and well formed."""
     pieces = re.split(r"((?<!\\)\$(?:[^$\\]|\\.)+\$)", text)

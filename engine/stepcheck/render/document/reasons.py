@@ -12,7 +12,7 @@ from stepcheck.render.document.prose import listing, name, prose
 from stepcheck.render.document.wording import Wording, has_sides
 from stepcheck.render.printer import visible
 from stepcheck.render.written import unfolded
-from stepcheck.script.model import Step
+from stepcheck.script.model import Hint, Step
 from stepcheck.terms import Term
 
 _MOST_FACTS = 2  # named beside one step
@@ -23,11 +23,12 @@ _OPERATIONS = {
     "integral": "integrating",
     "limit": "taking the limit",
 }
-_CLAUSE = re.compile(r"^(?:(?!\b(?:that|where|which|than)\b).)*\b(is|are|has|have|increases|decreases)\b")
+# A fact's name may be a clause, which follows "as" where a noun phrase follows "by".
+_CLAUSE = re.compile(r"(?:(?!\b(?:that|what|where|which|than)\b).)*\b(is|are|has|have|increases|keeps|gives|undoes)\b")
 
 
 def step_changes(step: Step) -> list[Change]:
-    return changes(*step.claim.args[:2]) if has_sides(step.claim) else []
+    return changes(step.claim.args[0], step.claim.args[1]) if has_sides(step.claim) else []
 
 
 def library_citations(results: Iterable[StepResult], measure: float) -> tuple[Citation, ...]:
@@ -64,21 +65,26 @@ class Reasons:
         return f"This follows {grounds}." if grounds else "This is checked directly."
 
     def _grounds(self, result: StepResult) -> str:
-        library = self._library
-        cited = [
-            prose(hint.text)
-            if hint.is_prose
-            else self.citations.get(hint.text) or library.get(hint.text) or name(hint.text)
-            for hint in result.step.hints
-        ]
+        cited = [self._hint(hint, result) for hint in result.step.hints]
         if not cited and result.method and _unfolds(result.step):
             return "by definition"
         if not cited:
             own = [self.citations.get(fact.name, "") for fact in result.facts if _bears_on(fact, result.step)]
             cited = list(dict.fromkeys(filter(None, [*own, *map(_words, _telling(result))])))[:_MOST_FACTS]
-        clauses = [each for each in cited if each in library.values() and _CLAUSE.match(each)]
+        clauses = [each for each in cited if each in self._library.values() and _CLAUSE.match(each)]
         groups = ("by", [each for each in cited if each not in clauses]), ("as", clauses)
         return ", ".join(f"{opening} {listing(group)}" for opening, group in groups if group)
+
+    def _hint(self, hint: Hint, result: StepResult) -> str:
+        if hint.is_prose or hint.text in self.citations:
+            return prose(hint.text) if hint.is_prose else self.citations[hint.text]
+        if any(fact.name == hint.text and not _in_library(fact) for fact in result.facts):  # an imported result
+            return name(hint.text)
+        if hint.text not in self._library:  # no proof needed it; the library is slow to load, so this comes last
+            from stepcheck.check.foundations import library_facts
+
+            self._library |= {fact.name: _words(fact) for fact in library_facts() if fact.name == hint.text}
+        return self._library.get(hint.text) or name(hint.text)
 
     def details(self, result: StepResult) -> Details:
         wording, hinted = self.wording, {hint.text for hint in result.step.hints}

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from itertools import groupby
 
-from stepcheck.render.changes import Change, HighlightingPrinter
+from stepcheck.render.changes import Change
+from stepcheck.render.document.highlights import HighlightingPrinter
 from stepcheck.render.document.prose import TIE, listing, maths, name
 from stepcheck.render.latex.arithmetic import Style
 from stepcheck.render.latex.breaks import unmarked
@@ -36,7 +37,7 @@ _NOUNS = {
     (Kind.ELEMENT, True): "random element{s}",
 }
 LONGEST_TAG = 13  # characters
-_LONGEST_INLINE = 15.0  # ems, for a hypothesis that can be recalled by name
+_LONGEST_INLINE = 12.0  # ems, for a hypothesis that can be recalled by name
 _VALUED = {Kind.NAT: _NATURALS, Kind.INTEGER: "integer", Kind.REAL: "real"}
 
 

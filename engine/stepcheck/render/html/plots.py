@@ -11,7 +11,7 @@ from stepcheck.render.document.model import Curves
 
 Tick = tuple[float, str]  # a place in the picture, and the number that stands there
 
-_TICKS = 5  # about as many on each axis
+_TICKS = 7  # at most as many on each axis
 _OUTLYING = 0.1  # the share of heights at each end that a pole or a steep rise may push out of the picture
 _LARGEST = 1e300
 

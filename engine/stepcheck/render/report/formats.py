@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from html import escape
@@ -11,7 +11,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from stepcheck.render.document.prose import TIE, Role, Span, spans
+from stepcheck.render.document.prose import TIE, Role, Span, punctuated_spans, spans
 from stepcheck.render.html.assets import inlined
 from stepcheck.render.html.flow import flowing
 from stepcheck.render.html.plots import drawing
@@ -30,10 +30,11 @@ class Format:
     spell: Callable[[Span], str]
     filters: Mapping[str, Callable[..., Any]]
     delimiters: tuple[str, str, str, str, str, str] = ("{%", "%}", "{{", "}}", "{#", "#}")
+    split: Callable[[str], Iterable[Span]] = spans
 
     def text(self, value: object) -> Markup:
         """Whatever a template prints passes through here, so no template can forget to escape."""
-        return value if isinstance(value, Markup) else Markup("".join(map(self.spell, spans(str(value)))))
+        return value if isinstance(value, Markup) else Markup("".join(map(self.spell, self.split(str(value)))))
 
 
 def latex(fragment: bool, measure: float | None = None) -> Format:
@@ -95,7 +96,7 @@ def html(measure: float | None = None) -> Format:
         "inlined": inlined,
         "plain": _plain,
     }
-    return Format("page.html.jinja", measure or PAGE, _html, filters)
+    return Format("page.html.jinja", measure or PAGE, _html, filters, split=punctuated_spans)
 
 
 def _html(span: Span) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from stepcheck.render.document.model import Chain, Equations, Link, Table
+from stepcheck.render.document.model import Chain, Equation, Equations, Link, Table
 from stepcheck.render.document.prose import Role, span, spans
 from stepcheck.render.latex.breaks import SHRINK, lines, unmarked
 from stepcheck.render.latex.measure import text_width, width
@@ -35,7 +35,7 @@ class Row:
 
 def rows(display: Chain | Equations, measure: float) -> list[Row]:
     room = measure * (1 - _MARGIN)
-    return _chain(display, room) if isinstance(display, Chain) else _equations(display, room)
+    return _chain(display, room) if isinstance(display, Chain) else _equations(display.equations, room)
 
 
 def _chain(chain: Chain, room: float) -> list[Row]:
@@ -46,7 +46,7 @@ def _chain(chain: Chain, room: float) -> list[Row]:
     room -= max(_tag_width(link.tag) for link in links)
     first, widest = width(unmarked(left)), max(width(unmarked(link.formula)) for link in links)
     reasons = max(_reason_width(link.reason) for link in links)
-    fits = first + widest + (reasons if links[1:] else 0.0) <= room
+    fits = first + widest + (reasons if links[1:] else 0.0) <= room and first + min(reasons, _NARROWEST) <= room
     if fits or not left or (first < room * _WIDEST_LEFT and room - first > _NARROWEST):
         opening, *rest = _links(links, room - first, "")
         return [replace(opening, left=unmarked(left)), *rest]
@@ -54,20 +54,18 @@ def _chain(chain: Chain, room: float) -> list[Row]:
     return [*[Row("", line) for line in above], *_links(links, room - 1.0, r"\quad ", max(map(width, above)) - 1.0)]
 
 
-def _equations(display: Equations, room: float) -> list[Row]:
-    """Aligned at their signs if no left side is long."""
-    equations = display.equations
-    room -= _tag_width(display.tag)
-    widest = max(width(unmarked(left)) for left, _ in equations)
-    aligned = widest < room / 3 and (
-        room - widest > _NARROWEST or all(widest + width(unmarked(rest)) < room for _, rest in equations)
-    )
+def _equations(equations: Sequence[Equation], room: float) -> list[Row]:
+    """Aligned at their signs if every one has a short left side."""
+    room -= max(_tag_width(each.tag) for each in equations)
+    left = max(width(unmarked(each.left)) for each in equations)
+    right = max(width(unmarked(each.rest)) for each in equations)
+    aligned = all(each.left for each in equations) and left < room / 3 and room - left > min(right, _NARROWEST)
     found = []
-    for place, (left, rest) in enumerate(equations, 1):
-        stop = "," if place < len(equations) else "."
-        first, *others = lines(("" if aligned else left + " ") + rest + stop, room - widest * aligned)
-        found += [Row(unmarked(left) * aligned, first), *[Row("", line) for line in others]]
-        found[-1] = replace(found[-1], tag=display.tag, runs_on=False)
+    for place, each in enumerate(equations, 1):
+        formula = each.rest if aligned else f"{each.left} {each.rest}".lstrip()
+        first, *others = lines(formula + ("," if place < len(equations) else "."), room - left * aligned)
+        found += [Row(unmarked(each.left) * aligned, first), *[Row("", line) for line in others]]
+        found[-1] = replace(found[-1], tag=each.tag, runs_on=False)
     return found
 
 
