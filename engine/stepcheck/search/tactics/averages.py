@@ -108,6 +108,27 @@ def _termwise(sight: Sight) -> Iterator[Theorem | None]:
                     break
 
 
+def _against_stated(sight: Sight) -> Iterator[Theorem | None]:
+    """A sum whose terms are multiples of those of a sum with a known value."""
+    for total, known in permutations(sight.totals("sum", "series"), 2):
+        if total in sight.wanted and known.args[0] is total.args[0] and sight.value(known) is not known:
+            linear, body = Linear.of(sight.ctx, total)
+            weight = Linear.of(sight.ctx, known)[1]
+            if set(factors(weight)) < set(factors(body)):
+                yield _compared(linear, body, weight)
+
+
+def _compared(linear: Linear, first: Term, second: Term) -> Theorem | None:
+    """The totals of two bodies in order, where a short search finds the bodies in order."""
+    for low, high in permutations((first, second)):
+        search = partial(linear.inner.search, at_most(low, high), 1)
+        if (linear.op != "prod" or _is_nonnegative(linear, low)) and (
+            order := linear.outer.engine.budget.within(0.15, search)
+        ):
+            return attempt(linear.law, "monotone", linear.throughout(order), f=low, g=high)
+    return None
+
+
 def _shares(sight: Sight, linear: Linear, body: Term) -> Iterator[tuple[Term, Term, Theorem]]:
     """A factor that is squared is no more than its own sum, if that is in sight."""
     for base, times in map(as_power, factors(body)):
@@ -205,12 +226,7 @@ def _products(sight: Sight) -> Iterator[Theorem | None]:
             sums = [each for each in top_atoms(exponent) if each.op == "sum" and each.args[0] is total.args[0]]
             line = linear_in(tidy(exponent), sums[0]) if sums else None
             rivals.append(power(base, mul(line[0], instance(sums[0], index))) if line else base)
-        for rival in dict.fromkeys(each for each in rivals if each is not body):
-            for low, high in permutations((body, rival)):
-                search = partial(linear.inner.search, at_most(low, high), 1)
-                if _is_nonnegative(linear, low) and (order := sight.ctx.engine.budget.within(0.2, search)):
-                    yield attempt(linear.law, "monotone", linear.throughout(order), f=low, g=high)
-                    break
+        yield from (_compared(linear, body, rival) for rival in dict.fromkeys(rivals) if rival is not body)
 
 
 _SOURCES = (
@@ -222,5 +238,6 @@ _SOURCES = (
     _cauchy_schwarz,
     _triangle,
     _partial_sums,
+    _against_stated,
     _products,
 )

@@ -18,7 +18,7 @@ from stepcheck.kernel import (
 from stepcheck.search.context import Context
 from stepcheck.search.hypergeometric.formal import whole_difference
 from stepcheck.search.instances import local_laws
-from stepcheck.search.polynomials import atoms, coefficient, monomials, tidy
+from stepcheck.search.polynomials import atoms, coefficient, monomials, tidy, top_atoms
 from stepcheck.search.registry import attempt, needed, tactic
 from stepcheck.search.rewriting import back, is_comparison, replaced
 from stepcheck.search.theories.closed_forms import closed_form, is_hypergeometric_total
@@ -64,7 +64,8 @@ def by_induction(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     if not depth or not is_comparison(goal):
         return None
     recurrent = _recurrent_families(ctx)
-    places = [total.args[0] for total in _over_ranges(goal) if _is_explicit(total, recurrent)]
+    at_ends = {atom.args[0] for atom in top_atoms(goal) if atom.op == "apply" and goal.op == "eq"}
+    places = [total.args[0] for total in _over_ranges(goal) if _is_explicit(total, recurrent | at_ends)]
     places += [atom for atom in atoms(goal) if atom.op == "apply" and atom.args[0] in recurrent]
     if goal.op != "eq" and not any(sort_of(each).parameters or each.random for each in goal.free):
         places += [atom.args[-1] for atom in atoms(goal) if atom.op in ("gamma", "pow")]
@@ -78,11 +79,11 @@ def _over_ranges(goal: Term) -> list[Term]:
     return [atom for atom in atoms(goal) if atom.op in ("sum", "prod") and atom.args[0].op == "range"]
 
 
-def _is_explicit(total: Term, recurrent: set[Term]) -> bool:
+def _is_explicit(total: Term, related_families: set[Term]) -> bool:
     """Whether there is more to induction on its length than comparing term by term."""
     families = [each for each in total.free if sort_of(each).parameters]
-    in_strides = any(abs(coefficient(each)) > 1 for each in monomials(tidy(total.args[0].args[1])) if each.free)
-    return total.op == "prod" or in_strides or not families or not recurrent.isdisjoint(families)
+    in_strides = any(each.op == "mul" and coefficient(each) > 0 for each in monomials(tidy(total.args[0].args[1])))
+    return total.op == "prod" or in_strides or not families or not related_families.isdisjoint(families)
 
 
 def _recurrent_families(ctx: Context) -> set[Term]:

@@ -10,7 +10,7 @@ from stepcheck.search.hypergeometric.formal import whole_difference
 from stepcheck.search.polynomials import constant_term, tidy, top_atoms
 from stepcheck.search.registry import Move, attempt, mover, simplifier, splitter
 from stepcheck.search.rewriting import by_algebra, in_argument, replaced
-from stepcheck.terms import MINUS_ONE, ZERO, Term, add, less, minus
+from stepcheck.terms import MINUS_ONE, ZERO, Term, add, less, minus, mul, number
 
 LONGEST_SHIFT = 100
 FARTHEST = 8  # of binomials that count as neighbours
@@ -61,3 +61,13 @@ def by_neighbour(ctx: Context, atom: Term, others: Sequence[Term]) -> Theorem | 
         return None
     further = by_neighbour(ctx, next(each for each in top_atoms(step.right) if each.op == "binom"), others)
     return transitivity(step, replaced(ctx, step.right, further)) if further else step
+
+
+@mover("gamma")
+def _duplication(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
+    """Gamma at a half goes, where Gamma at about twice the argument is in sight."""
+    doubled = mul(number(2), atom.args[0])
+    if constant_term(atom.args[0]).denominator == 2 and any(
+        other.op == "gamma" and whole_difference(other.args[0], doubled) is not None for other in others
+    ):
+        yield "duplication", ctx.law("gamma_duplication", x=atom.args[0])

@@ -1,172 +1,71 @@
-"""Convergence of series, and moves that bring two series to one start."""
+"""Cutting, shifting and exchanging series."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 
-from stepcheck.kernel import Theorem, convert, transitivity
+from stepcheck.kernel import Theorem, transitivity
 from stepcheck.search.context import Context
-from stepcheck.search.hypergeometric.formal import is_rational, may_be_hypergeometric, shifted, term_ratio
-from stepcheck.search.instances import local_laws
-from stepcheck.search.polynomials import as_power, collected, factors, negated, occurs, tidy
-from stepcheck.search.registry import Move, attempt, mover, needed, prover
-from stepcheck.search.rewriting import back, bridge, by_algebra, normalized
-from stepcheck.search.theories.closed_forms import written_antidifferences
+from stepcheck.search.polynomials import factors, tidy, top_atoms
+from stepcheck.search.registry import Move, Stuck, attempt, mover, needed, prover, simplifier
+from stepcheck.search.theories.convergence import from_start, later
 from stepcheck.search.theories.linear import Linear
+from stepcheck.search.theories.logic import settled
 from stepcheck.search.theories.ranges import reindexings
-from stepcheck.search.theories.sums import body_function, solved_for, stated_bounds
-from stepcheck.search.theories.telescoping import restricted, same_term, sequence_limit
-from stepcheck.terms import (
-    MINUS_ONE,
-    ONE,
-    OVER_OUTCOMES,
-    SCALAR,
-    WHOLE,
-    ZERO,
-    Term,
-    add,
-    at_most,
-    bind,
-    equal,
-    function,
-    instance,
-    less,
-    mul,
-    node,
-    number,
-    power,
-    sort_of,
-)
+from stepcheck.search.theories.sums import body_function, solved_for
+from stepcheck.search.theories.telescoping import restricted
+from stepcheck.terms import ONE, SCALAR, WHOLE, Term, add, function, minus, mul, node, substitute
+
+
+def _settled_tail(ctx: Context, series: Term) -> Term | None:
+    """The series from where a condition on its index no longer changes."""
+    _, index, body = ctx.enter(series)
+    for atom in top_atoms(body):
+        edge = solved_for(index, atom.args[0]) if atom.op == "indicator" else None
+        if edge and not edge.random:
+            first = edge if edge.kind in WHOLE else node("floor", edge)
+            for start in (first, add(first, ONE)):
+                tail = series.with_args((node("ray", later(ctx, series.args[0].args[0], start)), series.args[1]))
+                inner, at, _ = ctx.enter(tail)
+                if tail is not series and settled(inner, substitute(atom.args[0], {index: at})):
+                    return tail
+    return None
+
+
+@simplifier("series")
+def _index_condition(ctx: Context, term: Term) -> Theorem:
+    return restricted(ctx, term, needed(_settled_tail(ctx, term)).args[0])
 
 
 @prover("summable")
-def _by_formula(ctx: Context, goal: Term) -> Theorem | None:
-    """The tests for a term that is given by a formula."""
-    linear, body = Linear.of(ctx, goal)
-    if linear.bound not in body.free or body.kind not in SCALAR or any(sort_of(each).parameters for each in body.free):
+def _by_settled_tail(ctx: Context, goal: Term) -> Theorem | None:
+    if ctx.normal(goal) is not goal:
         return None
-    if any(part.op in OVER_OUTCOMES for part in body.subterms()):
-        return None
-    tests = (_by_ratio, _by_alternation, _by_order, _by_telescoping)
-    return next(filter(None, (attempt(test, linear, body) for test in tests)), None)
+    return from_start(ctx, needed(ctx.prove(needed(_settled_tail(ctx, goal)))), goal.args[0].args[0])
 
 
-def _by_ratio(linear: Linear, body: Term) -> Theorem | None:
-    ctx, index = linear.outer, needed(linear.bound)
-    if is_rational(body, index) or not may_be_hypergeometric(body, index):
-        return None
-    ratio = term_ratio(ctx, body, index)
-    limit = sequence_limit(ctx, function(index, ratio))
-    needed(ctx.prove(less(node("abs", limit[1].right), ONE)))
-    start = _beyond_poles(ctx, needed(linear.domain).args[0], ratio, index)
-    tail, recurrence = Linear.of(
-        ctx, bind("summable", node("ray", start), index, equal(shifted(body, index, 1), mul(ratio, body)))
-    )
-    known = tail.throughout(same_term(tail.inner, *recurrence.args))
-    return linear.law("ratio", *limit, known, f=body, g=ratio, b=start, c=limit[1].right)
-
-
-def _by_alternation(linear: Linear, body: Term) -> Theorem | None:
+def _tonelli(ctx: Context, series: Term, suffix: str) -> Theorem:
+    """Exchange the series with one among its factors, which starts at a fixed index or keeps pace with its own."""
+    linear, body = Linear.of(ctx, series)
     index = needed(linear.bound)
-    sign = power(MINUS_ONE, index)
-    size = linear.inner.normal(mul(sign, body))
-    if not occurs(sign, linear.inner.normal(body)) or occurs(sign, size):
-        return None
-    scale = MINUS_ONE if linear.inner.prove(at_most(size, ZERO)) else ONE
-    return linear.law("alternating", f=body, g=mul(scale, size), c=scale)
+    total = needed(next((each for each in factors(body) if each.op == "series" and linear.varies(each)), None))
+    row, summand = Linear.of(linear.inner, total)
+    summand = mul(*[each for each in factors(body) if each is not total], summand)
+    start = total.args[0].args[0]
+    name, offset = ("triangular", tidy(minus(start, index))) if linear.varies(start) else ("square", start)
+    if linear.varies(offset):
+        raise Stuck
+    return linear.law(name + suffix, g=body, w=function(index, function(needed(row.bound), summand)), j=offset)
 
 
-def _by_order(linear: Linear, body: Term) -> Theorem | None:
-    """Against the power of the index that it has as a factor, or against the first that its formula falls below."""
-    index = needed(linear.bound)
-    own = [
-        negated(times)
-        for base, times in collected(body).items()
-        if base is index and times.free and index not in times.free
-    ]
-    for order in (*own, number(2), number(Fraction(9, 8))):
-        if linear.outer.prove(less(ONE, order)):
-            sequence = function(index, mul(power(index, order), body))
-            if limit := attempt(sequence_limit, linear.outer, sequence):
-                return linear.law("order", *limit, r=order, f=body)
-    return None
-
-
-def _by_telescoping(linear: Linear, body: Term) -> Theorem | None:
-    index = needed(linear.bound)
-    for antidifference in written_antidifferences(body, index):
-        limit = sequence_limit(linear.outer, function(index, antidifference))
-        return linear.law("telescope exists", *limit, f=body, g=antidifference, c=limit[1].right)
-    return None
-
-
-def _beyond_poles(ctx: Context, start: Term, ratio: Term, index: Term) -> Term:
-    for base, times in map(as_power, factors(ratio)):
-        root = solved_for(index, equal(ZERO, base)) if times.data < 0 else None
-        if root and not ctx.prove(less(root, start)):
-            start = _later(ctx, start, add(root if root.kind in WHOLE else node("floor", root), ONE))
-    return start
-
-
-def _convergent(ctx: Context) -> Iterator[Theorem]:
-    """The series that are said to converge, as written and in normal form."""
-    for _, law in local_laws(ctx):
-        if law.conclusion.op == "summable" and not law.unknowns and (known := attempt(ctx.apply, law, {})):
-            yield from {each.statement: each for each in (known, normalized(ctx, known))}.values()
+@mover("series")
+def _swap(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
+    yield ("swap", atom), _tonelli(ctx, atom, "")
 
 
 @prover("summable")
-def _by_tail(ctx: Context, goal: Term) -> Theorem | None:
-    """Far enough out its terms are those of a convergent series, perhaps shifted."""
-    start = goal.args[0].args[0]
-    for known in _convergent(ctx):
-        other = known.statement
-        if other.op != "summable" or other is goal or other.args[1].free != goal.args[1].free:
-            continue
-        offsets = [offset for name, offset in reindexings(ctx, other, goal) if name == "shift"]
-        for offset in (ZERO, *offsets):
-            moved = ctx.law(
-                "series_shift exists", known, f=body_function(ctx, other), a=other.args[0].args[0], j=offset
-            )
-            tail = _later(ctx, start, moved.statement.args[0].args[0])
-            linear, body = Linear.of(ctx, goal.with_args((node("ray", tail), goal.args[1])))
-            if same := attempt(bridge, linear.inner, instance(moved.statement, needed(linear.bound)), body):
-                return _from(ctx, convert(linear.over(same, "summable"), _from(ctx, moved, tail)), start)
-    return None
-
-
-def _later(ctx: Context, first: Term, second: Term) -> Term:
-    if ctx.prove(at_most(second, first)):
-        return first
-    return tidy(second) if ctx.prove(at_most(first, second)) else node("max", first, second)
-
-
-def _from(ctx: Context, convergence: Theorem, start: Term) -> Theorem:
-    """That the same series converges from another start."""
-    series = convergence.statement
-    return ctx.law("series_start", convergence, f=body_function(ctx, series), a=start, b=series.args[0].args[0])
-
-
-@prover("summable")
-def _by_domination(ctx: Context, goal: Term) -> Theorem | None:
-    """Some factors are bounded, by 1 or as a hypothesis says, and with that bound for them the series converges."""
-    linear, body = Linear.of(ctx, goal)
-    index = needed(linear.bound)
-    if body.op == "add" or may_be_hypergeometric(body, index) or linear.inner.normal(body) is not body:
-        return None
-    known = [instance(each.statement, index) for each in _convergent(ctx) if each.statement.op == "summable"]
-    kept = [mul(*[each for each in factors(body) if may_be_hypergeometric(each, index)])]
-    kept += [each for each in known if each is not body and set(factors(each)) <= set(factors(body))]
-    for part in kept:
-        rest = mul(*[each for each in factors(body) if each not in factors(part)])
-        stated = [bound for _, bound, _ in stated_bounds(linear.inner, rest, index)]
-        for bound in dict.fromkeys([*stated, ONE, *(known if part is ONE else ())]):
-            majorant = linear.inner.normal(mul(node("abs", part), bound))
-            is_plain = index in majorant.free and (may_be_hypergeometric(majorant, index) or majorant in known)
-            if is_plain and (law := attempt(linear.law, "dominated", h=part, f=rest, g=bound)):
-                return back(linear.over(by_algebra(linear.inner, body, mul(part, rest)), "summable"), law)
-    return None
+def _by_swapping(ctx: Context, goal: Term) -> Theorem:
+    return _tonelli(ctx, goal, " exists")
 
 
 @mover("series")
