@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import islice
 
 from stepcheck import refute
@@ -17,6 +18,8 @@ from stepcheck.search import OutOfWork
 from stepcheck.terms import Term
 
 MOST_SUGGESTIONS = 4  # of each kind that are put to the prover
+SHALLOW = 2  # how far the search goes before the hunt for a counterexample begins
+_sampled = lru_cache(maxsize=4)(refute.sample)
 Judgement = tuple[StepResult, Theorem | None]
 
 
@@ -27,6 +30,8 @@ class Judge:
     needs: dict[Term, Term] = field(default_factory=dict)  # of every step so far, core to written
 
     def judge(self, step: Step, scope: Scope) -> Judgement:
+        if step.expect == "refuted" and (witness := self._witness(step, scope, refute.Effort.FULL)):
+            return StepResult(step, Verdict.REFUTED, witness=witness), None  # the author has the correction already
         prover = Prover(scope, step.claim, step.hints)
         budget = scope.empty.engine.budget
         budget.refill(self.budget)
@@ -35,7 +40,10 @@ class Judge:
             prover.settle_conditions()
             goal = meaning(step.claim)
             main = prover.quickly(goal)
-            if main is None and (witness := refute.sample(step.claim, scope.written, refute.Effort.GLANCE).witness):
+            if main is None and (witness := self._witness(step, scope, refute.Effort.GLANCE)):
+                return self._refuted(step, scope, witness), None
+            main = main or prover.by_search(goal, SHALLOW)
+            if main is None and (witness := self._witness(step, scope, refute.Effort.FULL)):
                 return self._refuted(step, scope, witness), None
             main = main or prover.by_search(goal)
             proof = prover.finish(main) if main else None
@@ -47,12 +55,15 @@ class Judge:
         spent = "no proof was found within the work budget" if budget.was_short else "no rule applies"
         return self.verdict(step, scope, proof, reason or spent)
 
+    def _witness(self, step: Step, scope: Scope, effort: refute.Effort) -> refute.Witness | None:
+        return _sampled(step.claim, tuple(scope.written), effort).witness
+
     def verdict(self, step: Step, scope: Scope, proof: Proof | None, reason: str) -> Judgement:
         """What a proof of the step, or the lack of one, comes to."""
         open_ones = proof.theorem.hypotheses - {each.core for each in scope.hypotheses} if proof else frozenset()
         if proof and not open_ones:
             return self._proved(step, scope, proof), proof.theorem
-        sampling = refute.sample(step.claim, scope.written, refute.Effort.FULL)
+        sampling = _sampled(step.claim, tuple(scope.written), refute.Effort.FULL)
         if sampling.witness:
             return self._refuted(step, scope, sampling.witness), None
         if proof and open_ones <= self.needs.keys():
@@ -72,7 +83,7 @@ class Judge:
             step,
             Verdict.ASSUMED if any(ground.source == "admit" for ground in grounds) else Verdict.PROVED,
             rests_on=tuple(ground.name for ground in grounds if ground.source != "library"),
-            method="rewriting" if proof.searched else "algebra" if step.claim.op == "eq" else "arithmetic",
+            method="rewriting" if proof.searched else "algebra" if _is_equation(step.claim) else "arithmetic",
             conditions=definedness(step.claim),
             facts=tuple(dict.fromkeys([*stated, *[lemma.fact for lemma in proof.lemmas], *laws])),
             laws=tuple(ground.name for ground in grounds if ground.source == "library"),
@@ -100,3 +111,7 @@ class Judge:
             except (OutOfWork, TooLargeError):
                 continue
         return None
+
+
+def _is_equation(claim: Term) -> bool:
+    return _is_equation(claim.args[1]) if claim.op == "all" else claim.op == "eq"

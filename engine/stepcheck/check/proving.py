@@ -101,11 +101,13 @@ class Prover:
             return proof
         return self._first([cited], goal, 0)
 
-    def by_search(self, goal: Term) -> Theorem | None:
-        """Fewer facts are searched more deeply before more facts are."""
-        for stages in (self._stages, self._last_resort):
+    def by_search(self, goal: Term, reach: int | None = None) -> Theorem | None:
+        """Fewer facts are searched more deeply before more facts are. `reach` limits the two together."""
+        for stages in (self._stages, self._last_resort) if reach is None else [self._stages]:
             tries = [(place, depth) for place in range(len(stages)) for depth in range(DEEPEST + 1)]
             for place, depth in sorted(tries, key=lambda each: (sum(each), each[0])):
+                if reach is not None and place + depth > reach:
+                    break
                 self.searched = depth > 0
                 if proof := self._first(stages[place : place + 1], goal, depth):
                     return proof

@@ -11,7 +11,7 @@ from stepcheck.kernel import assertion, definedness, meaning
 from stepcheck.library.entry import FOLDER, Entry, Statements
 from stepcheck.script import read_script
 from stepcheck.script.model import Assume, Axiom, Block, Define, Let, Prose, Result, Script
-from stepcheck.terms import ANYTHING, TRUE, Term, bind, conjunction, implication, parts
+from stepcheck.terms import ANYTHING, TRUE, Term, bind, conjunction, implication, opened, parts
 
 
 def entries_in(file: str) -> Iterator[Entry]:
@@ -64,12 +64,21 @@ def _related(hypotheses: Sequence[Term], statements: Sequence[Term]) -> tuple[Te
     return related if all(each.free <= variables for each in related) else _related(hypotheses, [*statements, *related])
 
 
+def _is_idle(condition: Term, given: list[Term]) -> bool:
+    """Whether the condition is among what is given or among its own guards, as in `defined(t) and t = 1`."""
+    if condition in given or condition.op not in ("implies", "all"):
+        return condition in given
+    if condition.op == "all":
+        return _is_idle(opened(condition, *given)[1], given)
+    return _is_idle(condition.args[1], [*given, *parts(condition.args[0], "and")])
+
+
 def _guarded(axiom: Term) -> Term:
     """An axiom's premise is a condition, and is not asserted to be defined."""
     if axiom.op != "implies":
         return axiom
     premise, conclusion = axiom.args
-    needed = [each for each in definedness(premise) if meaning(each) not in parts(meaning(premise), "and")]
+    needed = [each for each in definedness(premise) if not _is_idle(meaning(each), parts(meaning(premise), "and"))]
     return implication(conjunction(*needed, premise), _guarded(conclusion))
 
 

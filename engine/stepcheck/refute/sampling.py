@@ -30,6 +30,7 @@ class Allowance(NamedTuple):
 
 
 ALLOWANCES = {Effort.GLANCE: Allowance(4, 700, 2_000, thorough=False), Effort.FULL: Allowance(240, 150_000, 400_000)}
+_CHEAPLY = Allowance(0, 60_000, 6_000, thorough=False)
 _SHRINKING = {Effort.GLANCE: 15_000, Effort.FULL: 120_000}
 _MOVES = 24
 _PROPOSALS = 5
@@ -92,6 +93,8 @@ def judgements(task: Problem, allowance: Allowance) -> Iterator[Judgement]:
                 seen.add(key)
                 yield found
         left -= allowance.each - budget.left
+        if left < 0 and allowance.thorough:  # a few costly points must not stand in the way of many cheap ones
+            allowance, left = _CHEAPLY, _CHEAPLY.work
         if left < 0 or stale > _ENOUGH_DISTINCT:
             return
 

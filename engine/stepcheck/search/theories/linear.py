@@ -187,7 +187,7 @@ def _exists_as_remainder(ctx: Context, goal: Term) -> Theorem | None:
         return None
     wanted = grouped(linear.inner.normal(body), linear.varies)
     for _, law in local_laws(ctx):
-        if law.conclusion.op != goal.op or law.unknowns or not law.conclusion.free >= goal.free:
+        if law.conclusion.op != goal.op or law.unknowns or law.conclusion.free.isdisjoint(goal.free):
             continue
         if costly(law.conclusion) != costly(goal):
             continue
@@ -196,8 +196,9 @@ def _exists_as_remainder(ctx: Context, goal: Term) -> Theorem | None:
             continue
         whole = Linear.of(ctx, statement)[1]
         present = {part: scale for scale, part in grouped(whole, linear.varies)}
-        if wanted[0][1] in present and ctx.prove(nonzero(present[wanted[0][1]])):
-            ratio = over(wanted[0][0], present[wanted[0][1]])
+        shared = [piece for piece in wanted if piece[1] in present and (len(wanted) == 1 or not linear.has(piece))]
+        if shared and ctx.prove(nonzero(present[shared[0][1]])):
+            ratio = over(shared[0][0], present[shared[0][1]])
             others = grouped(linear.inner.normal(add(body, mul(MINUS_ONE, ratio, whole))), linear.varies)
             known = attempt(lambda law=law: convert(ctx.simplify(law.conclusion), ctx.apply(law, {})))
             pieces = [(ratio, whole), *others]
