@@ -7,8 +7,8 @@ from itertools import product
 
 from stepcheck.kernel import Theorem, assume, symmetry, transitivity
 from stepcheck.search.context import Context
-from stepcheck.search.polynomials import as_power, atoms, factors, split, top_atoms
-from stepcheck.search.registry import Move, Stuck, attempt, early_simplifier, mover, needed, prover, simplifier
+from stepcheck.search.polynomials import as_power, atoms, factors, split
+from stepcheck.search.registry import Move, attempt, early_simplifier, mover, needed, prover, simplifier
 from stepcheck.search.rewriting import as_zero, bridge, by_algebra, chain, in_argument, isolate
 from stepcheck.search.theories.linear import Linear, inner_sum
 from stepcheck.search.theories.probability.events import put_in
@@ -33,41 +33,29 @@ def _given(term: Term) -> Term:
     return term.args[1].args[0]
 
 
-def conditional_means(term: Term) -> list[Term]:
-    return [atom for atom in top_atoms(term) if atom.op == "E"] if term.op != "E" else [term]
+def _conditional_means(term: Term) -> list[Term]:
+    """The outermost ones."""
+    if term.op == "E" or not term.random:
+        return [term] if term.op == "E" and not term.loose else []
+    return list(dict.fromkeys(each for arg in term.args for each in _conditional_means(arg)))
 
 
-def _known_as(ctx: Context, term: Term, value: Term) -> dict[str, Term] | None:
+def _known_as(ctx: Context, term: Term, value: Term) -> dict[str, Term]:
     """The term as a function of the value and of two means that it determines, in the library's words."""
-    if not term.random:
-        means = []
-    else:
-        means = [
-            atom
-            for atom in atoms(term)
-            if atom.op == "E" and not any(atom in atoms(each.args[0]) for each in atoms(term) if each.op == "E")
-        ]
-    if len(means) > 2:
-        return None
-    first, second, *_ = [*means, *[node("E", ZERO, node("given", value))] * 2]
-    try:
-        return {
-            "h": as_function(ctx, term, value, first, second),
-            **{"U": first.args[0], "f": as_function(ctx, _given(first), value)},
-            **{"V": second.args[0], "g": as_function(ctx, _given(second), value)},
-        }
-    except Stuck:
-        return None
+    unused = node("E", ZERO, node("given", value))
+    first, second, *_ = *_conditional_means(term), unused, unused
+    f, g = (as_function(ctx, _given(each), value) for each in (first, second))
+    return {"h": as_function(ctx, term, value, first, second), "U": first.args[0], "f": f, "V": second.args[0], "g": g}
 
 
 def _split_known(ctx: Context, monomial: Term, value: Term) -> tuple[Term, Term]:
     """The factors that the value determines, and the others."""
-    return split(monomial, lambda each: _known_as(ctx, each, value) is None)
+    return split(monomial, lambda each: attempt(_known_as, ctx, each, value) is None)
 
 
 def _taken_out(ctx: Context, known: Term, rest: Term, value: Term) -> Theorem:
     """⊢ E(known * rest | value) = known * E(rest | value)"""
-    law = ctx.law("conditional_known", Y=rest, Z=value, **needed(_known_as(ctx, known, value)))
+    law = ctx.law("conditional_known", Y=rest, Z=value, **_known_as(ctx, known, value))
     same = bridge(ctx, law.right.args[0], known)
     inside = in_argument(law.left, 0, in_argument(law.left.args[0], 0, same))
     return chain(symmetry(inside), law, in_argument(law.right, 0, same))
@@ -164,7 +152,7 @@ def _by_hypothesis_given(ctx: Context, atom: Term, others: Sequence[Term]) -> It
             continue
         for fact in instances_about(ctx, law, landmarks(law.conclusion), landmarks(body)):
             zero = as_zero(ctx, fact)
-            for target in conditional_means(zero.right):
+            for target in _conditional_means(zero.right):
                 known, rest = _split_known(ctx, body, _given(target))
                 if rest is target.args[0] and (solved := attempt(isolate, ctx, zero, target)):
                     step = _conditioned(ctx, known, rest, _given(target))

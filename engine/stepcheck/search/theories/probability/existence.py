@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
 from stepcheck.kernel import Solver, Theorem, convert, everywhere
@@ -10,7 +10,7 @@ from stepcheck.search.context import Context
 from stepcheck.search.polynomials import as_power, factors, is_arithmetic, is_literal_power, tidy
 from stepcheck.search.premises import premises
 from stepcheck.search.registry import attempt, needed, prover
-from stepcheck.search.rewriting import by_algebra
+from stepcheck.search.rewriting import by_algebra, is_comparison
 from stepcheck.search.theories.probability.functions import as_function
 from stepcheck.search.theories.probability.means import (
     beneath,
@@ -27,6 +27,7 @@ from stepcheck.search.theories.probability.means import (
 from stepcheck.terms import ONE, SCALAR, ZERO, Kind, Term, add, at_most, mul, node, number, over, power
 
 _TWO = number(2)
+_MAY_BE_BOUNDED = ("sin", "cos", "atan", "sign", "erf", "min", "max")
 
 
 @prover("has_mean")
@@ -137,26 +138,23 @@ def _fixed_parts(term: Term) -> list[Term]:
 
 
 def _bounded(ctx: Context, body: Term) -> Theorem | None:
-    """Each factor is bounded, by 1 or by the bounds that always hold for it, but for one that has a mean."""
+    """A factor that is bounded, by its form or by what always holds, times something that has a mean."""
     for each in factors(body):
         base = as_power(each)[0] if as_power(each)[1].kind is Kind.NAT else each
-        laws = [law for law in outcome_laws(ctx) if not law.conclusion.free.isdisjoint(sources(base))]
-        if not laws and base.op not in ("sin", "cos", "tanh", "sign", "erf", "min", "max"):
+        if base.op not in _MAY_BE_BOUNDED and all(
+            law.conclusion.free.isdisjoint(sources(base)) for law in outcome_laws(ctx)
+        ):
             continue
         known = premises(ctx, [at_most(ZERO, base)])
-        comparisons = [part for fact in known for part in fact.statement.subterms() if part.op in ("lt", "le", "eq")]
-        limits = [
-            split_off
-            for part in comparisons
-            if part.random and not part.loose
-            for split_off in _fixed_parts(part.args[1])
-        ]
-        limits += [arg for part in comparisons if part.random and not part.loose for arg in part.args if not arg.random]
-        top = add(
-            ONE,
-            *[node("abs", limit) for limit in dict.fromkeys([*limits, *_fixed_parts(base)]) if limit.kind in SCALAR],
-        )
+        top = add(ONE, *[node("abs", limit) for limit in dict.fromkeys([*_limits(known), *_fixed_parts(base)])])
         if below := attempt(ctx.obvious, at_most(node("abs", base), top), *known):
             law = ctx.law("bounded_factor", everywhere(below), f=base, c=top, g=tidy(over(body, base)))
             return convert(beneath(law.statement, by_algebra(ctx, law.left, body)), law)
     return None
+
+
+def _limits(facts: Iterable[Theorem]) -> Iterator[Term]:
+    """The fixed numbers that the facts compare random values with."""
+    for part in (part for fact in facts for part in fact.statement.subterms()):
+        if is_comparison(part) and part.random and not part.loose:
+            yield from (limit for side in part.args for limit in _fixed_parts(side))

@@ -71,7 +71,7 @@ def _product_laws(ctx: Context, on: _OnEvent, suffix: str) -> Iterator[Theorem |
         elif apart := separated(ctx, on.given, first, second):
             yield attempt(ctx.law, f"independent_mean{suffix}", apart, C=on.given, X=first, Y=second)
     if any(_ranging(each) for each in on.factors):
-        for family in families(ctx, mul(*on.factors)):
+        for family in families(ctx, mul(on.weight, *on.factors)):
             if family.given is on.given:
                 yield attempt(_over_family, ctx, family, on.factors, suffix)
 
