@@ -44,7 +44,7 @@ def results_text(files: Sequence[FileResult], *, verbose: bool = False, colour: 
             is_trusting = result.rests_on or result.verdict in (Verdict.ASSUMED, Verdict.OPEN)
             wanted = verbose or not result.ok or (is_trusting and not result.step.in_paper)
             if wanted and result.step.index not in seconds:
-                _verdict(page, file.script, result, slips.get(result.step.index))
+                verdict_on(page, file.script, result, slips.get(result.step.index))
                 page.line()
     _summary(page, files)
     return str(page)
@@ -60,7 +60,7 @@ def explanation(
     """All that is known of these steps."""
     page = Page(colour)
     for result in results:
-        _verdict(page, script, result)
+        verdict_on(page, script, result)
         page.note("claim", script_text(result.step.claim))
         page.note("side conditions", *map(script_text, result.conditions))
         page.note("facts used", *[line for fact in result.facts for line in _fact(fact)])
@@ -118,7 +118,7 @@ def _slips(file: FileResult) -> dict[int, StepResult]:
     return slips
 
 
-def _verdict(page: Page, script: Script, result: StepResult, next_link: StepResult | None = None) -> None:
+def verdict_on(page: Page, script: Script, result: StepResult, next_link: StepResult | None = None) -> None:
     step = result.step
     name = f"step ({step.label})" if step.label else "this step"
     headline = f"{name} {_HEADLINES[result.verdict]}"

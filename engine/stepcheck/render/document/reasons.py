@@ -70,7 +70,7 @@ class Reasons:
             return "by definition"
         if not cited:
             own = [self.citations.get(fact.name, "") for fact in result.facts if _bears_on(fact, result.step)]
-            cited = list(dict.fromkeys(filter(None, [*own, *map(_words, _telling(result))])))[:_MOST_FACTS]
+            cited = list(dict.fromkeys(filter(None, [*own, *map(_words, telling_facts(result))])))[:_MOST_FACTS]
         clauses = [each for each in cited if each in self._library.values() and _CLAUSE.match(each)]
         groups = ("by", [each for each in cited if each not in clauses]), ("as", clauses)
         return ", ".join(f"{opening} {listing(group)}" for opening, group in groups if group)
@@ -88,7 +88,7 @@ class Reasons:
 
     def details(self, result: StepResult) -> Details:
         wording, hinted = self.wording, {hint.text for hint in result.step.hints}
-        telling = _telling(result)
+        telling = telling_facts(result)
         facts, minor = [], []
         for fact in result.facts:
             if not _in_library(fact):
@@ -113,7 +113,7 @@ class Reasons:
         )
 
 
-def _telling(result: StepResult) -> list[Fact]:
+def telling_facts(result: StepResult) -> list[Fact]:
     """The laws that the search chose; or else the fullest one about the operator at which the sides differ."""
     if chosen := [fact for fact in result.facts if _TELLING_TAGS.intersection(fact.tags)]:
         return chosen
