@@ -54,7 +54,7 @@ def by_inequalities_of_sums(ctx: Context, goal: Term, depth: int) -> Theorem | N
 
 
 def _from_facts(ctx: Context, facts: Sequence[Theorem], goal: Term, depth: int) -> Theorem | None:
-    """By arithmetic; or else the goal is proved with a bound in place of what it bounds."""
+    """By arithmetic; or with a bound in place of what it bounds; or by a search that knows some sums to be positive."""
     informed = ctx.knowing(facts)
     if proof := informed.prove(goal) or by_arithmetic(informed, goal, depth):
         return proof
@@ -64,7 +64,7 @@ def _from_facts(ctx: Context, facts: Sequence[Theorem], goal: Term, depth: int) 
             enough = stronger is not goal and informed.prove(implication(stronger, goal))
             if enough and (proof := ctx.engine.budget.within(0.6, ctx.search, stronger, depth)):
                 return modus_ponens(enough, proof)
-    return None
+    return informed.search(goal, depth + 1) if depth and all(fact.statement.op == "lt" for fact in facts) else None
 
 
 def _is_nonnegative(linear: Linear, body: Term) -> bool:
@@ -201,19 +201,22 @@ def _is_positive(linear: Linear, body: Term) -> bool:
 
 
 def _jensen(sight: Sight) -> Iterator[Theorem | None]:
+    """For the logarithm or the exponential. A product of positive factors is the exponential of a sum."""
     ctx = sight.ctx
+    products = [Linear.of(ctx, total) for total in sight.totals("prod") if total in sight.wanted]
+    as_sums = [law for linear, body in products if (law := attempt(linear.law, "as_exp", f=body))]
+    seen = [*sight.atoms, *[atom for law in as_sums for atom in atoms(ctx.normal(law.right))]]
     parts = [part for atom in sight.wanted for part in atom.subterms()]
-    exponential = any(each.op == "pow" and any(atom.op in TOTALS for atom in atoms(each.args[1])) for each in parts)
+    exponential = as_sums or any(each.op == "pow" and has_total(each.args[1]) for each in parts)
     if not exponential and all(each.op != "log" for each in parts):
         return
     for linear, weight, value in _weighted(sight):
-        logarithms = [
-            atom for atom in top_atoms(ctx.normal(linear.at(mul(weight, node("log", value))))) if atom.op == linear.op
-        ]
-        if logarithms and all(atom in sight.atoms for atom in logarithms):
-            name = "jensen_exp" if exponential else "jensen_log"
-            whole = sight.value(linear.at(weight)), sight.value(linear.at(mul(weight, value)))
-            yield attempt(linear.law, name, f=weight, g=value, c=whole[0], d=whole[1])
+        average = ctx.normal(linear.at(mul(weight, node("log", value))))
+        totals = [atom for atom in top_atoms(average) if atom.op == linear.op]
+        if totals and all(atom in seen for atom in totals):
+            c, d = sight.value(linear.at(weight)), sight.value(linear.at(mul(weight, value)))
+            yield attempt(linear.law, "jensen_exp" if exponential else "jensen_log", f=weight, g=value, c=c, d=d)
+            yield from as_sums
 
 
 def _products(sight: Sight) -> Iterator[Theorem | None]:

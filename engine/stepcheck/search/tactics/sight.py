@@ -53,14 +53,14 @@ class Sight:
         return [atom for atom in self.atoms if atom.op in ops and atom.kind in SCALAR][:MOST_TOTALS]
 
     def by_domain(self) -> Iterator[tuple[Linear, list[Term]]]:
-        """Each operator that the goal has, with the normal bodies that it is seen with, and with 1 for a finite sum."""
-        totals = self.totals("sum", "series")
-        for model in {(each.op, each.args[0]): each for each in totals if each in self.wanted}.values():
+        """Each finite sum that the goal has, with 1 and the other normal bodies that are summed over its set."""
+        totals = self.totals("sum")
+        for model in {each.args[0]: each for each in totals if each in self.wanted}.values():
             linear, _ = Linear.of(self.ctx, model)
             bodies = [
                 linear.inner.normal(Linear.of(self.ctx, each)[1]) for each in totals if each.args[0] is model.args[0]
             ]
-            yield linear, list(dict.fromkeys([*bodies, *[ONE] * (model.op == "sum")]))
+            yield linear, list(dict.fromkeys([*bodies, ONE]))
 
     def value(self, total: Term) -> Term:
         """What a hypothesis says that the sum comes to; failing that, the sum."""

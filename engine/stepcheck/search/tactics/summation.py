@@ -1,16 +1,28 @@
-"""Evaluating sums as the author wrote them, before normal forms take them apart."""
+"""Comparing and evaluating sums as the author wrote them, before normal forms take them apart."""
 
 from __future__ import annotations
 
 from stepcheck.kernel import Theorem, reflexivity
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import atoms
-from stepcheck.search.registry import tactic
+from stepcheck.search.registry import needed, tactic
 from stepcheck.search.rewriting import back, replaced
 from stepcheck.search.tactics.cases import split
 from stepcheck.search.theories.closed_forms import TOTALS, closed_form
+from stepcheck.search.theories.linear import Linear
 from stepcheck.search.theories.logic import settled
-from stepcheck.terms import Term
+from stepcheck.terms import ZERO, Term, at_most
+
+
+@tactic(16)
+def term_by_term(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    low, high = goal.args if goal.op == "le" else (ZERO, ZERO)
+    if low.op not in TOTALS or low.op != high.op or low.args[0] is not high.args[0]:
+        return None
+    linear, below = Linear.of(ctx, low)
+    above = Linear.of(ctx, high)[1]
+    order = needed(linear.inner.search(at_most(below, above), depth + 1))
+    return linear.law("monotone", linear.throughout(order), f=below, g=above)
 
 
 @tactic(18)

@@ -156,18 +156,20 @@ def _by_domination(ctx: Context, goal: Term) -> Theorem | None:
     if body.op == "add" or may_be_hypergeometric(body, index) or linear.inner.normal(body) is not body:
         return None
     known = [instance(each.statement, index) for each in _convergent(ctx) if each.statement.op == "summable"]
+    alike = [each for each in known if each.free == body.free and each is not body]
     kept = [mul(*[each for each in factors(body) if may_be_hypergeometric(each, index)])]
     kept += [each for each in known if each is not body and set(factors(each)) <= set(factors(body))]
     for part in kept:
         rest = mul(*[each for each in factors(body) if each not in factors(part)])
+        depth = 1 if may_be_hypergeometric(rest, index) else 0
         stated = [bound for _, bound, _ in stated_bounds(linear.inner, rest, index)]
-        for bound in dict.fromkeys([*stated, ONE, *(known if part is ONE else ())]):
+        for bound in dict.fromkeys([*stated, ONE, *(alike if part is ONE else ())]):
             majorant = linear.inner.normal(mul(node("abs", part), bound))
             is_plain = index in majorant.free and (may_be_hypergeometric(majorant, index) or majorant in known)
             if (
                 is_plain
                 and linear.outer.prove(linear.exists(majorant))
-                and (order := linear.inner.search(at_most(node("abs", rest), bound), 1))
+                and (order := linear.inner.search(at_most(node("abs", rest), bound), depth))
             ):
                 law = linear.law("dominated", linear.throughout(order), h=part, f=rest, g=bound)
                 return back(linear.over(by_algebra(linear.inner, body, mul(part, rest)), "summable"), law)
