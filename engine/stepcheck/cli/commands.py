@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from stepcheck.cli import presenting
+from stepcheck.cli import importing, presenting, teaching
 from stepcheck.cli.shared import (
     DEFAULT_TIME_LIMIT,
     Budget,
@@ -120,5 +120,8 @@ def library(
     raise typer.Exit(0 if facts else 1)
 
 
+app.command("import")(importing.import_paper)
 app.command()(presenting.report)
 app.command()(presenting.serve)
+app.command()(teaching.hint)
+app.command()(teaching.grade)

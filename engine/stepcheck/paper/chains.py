@@ -33,7 +33,7 @@ class Chain:
 
     @property
     def is_remark(self) -> bool:
-        return not self.opens_row and bool(_REMARK.search(self.lead))
+        return (not self.opens_row or self.lead.startswith("for")) and bool(_REMARK.search(self.lead))
 
 
 def chains(lexemes: Sequence[Lexeme], earlier: Chain | None = None) -> list[Chain]:

@@ -9,6 +9,7 @@ from stepcheck.script.model import Step
 from stepcheck.terms import Term
 from stepcheck.tex.chance import Setting
 from stepcheck.tex.formulas import Notation, Reading
+from stepcheck.tex.meaning import Interpreter
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Place, Unreadable
 
@@ -59,7 +60,9 @@ class Link:
     def as_read_by(self, step: Link, formula: Node, flipped: frozenset[str] = frozenset()) -> Reading | None:
         """One of this link's formulas, with its symbols as the step has them."""
         if self.stated:
-            return Reading(self.stated, frozenset(), frozenset(), {})
+            return Reading(
+                Interpreter(step.notation.glossary, step.setting).adopted(self.stated), frozenset(), frozenset(), {}
+            )
         try:
             return step.notation.read(formula, step.setting, flipped)
         except Unreadable:

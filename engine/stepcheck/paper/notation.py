@@ -49,6 +49,7 @@ def notation_of(
     for symbol, sizes in sized:
         notation.glossary.forms[key_of(symbol)] = "column" if sizes[1:] in ([], [Node("number", "1")]) else "matrix"
         notation.glossary.sizes.update(key_of(each) for size in sizes for each in symbols(size))
+    directives.declare(notation.glossary)
     notation.glossary.survey(phrases)
     _fix_sizes(notation.glossary, [*sized, *_normalisers(phrases, notation.glossary)])
     notation.settle(formulas)
@@ -118,7 +119,10 @@ def _fix_sizes(glossary: Glossary, sized: Sized) -> None:
 
 def interpret(link: Link, notation: Notation) -> Term | None:
     """Give the link its notation, and read it. A formula that uses one letter in a way of its own is read alone."""
-    subject = link.first.formula.kids[0] if link.first.formula.kids else NOTHING
+    if link.stated:
+        link.notation = notation
+        return Interpreter(notation.glossary).adopted(link.stated)
+    subject = link.first.formula.kids[0] if link.first.relation else NOTHING
     try:
         link.notation, link.setting = notation, notation.setting(link.formula, subject)
         return notation.read(link.formula, link.setting).term

@@ -14,7 +14,7 @@ _DISPLAYS = ("equation", "align", "alignat", "flalign", "gather", "multline", "e
 _CLOSERS = {"$$": "$$", r"\[": r"\]", "$": "$", r"\(": r"\)"}
 _RESULTS = ("theorem", "lemma", "proposition", "corollary", "claim", "thm", "lem", "prop", "cor")
 _HEADING = re.compile(
-    r"(?:^|\n)[\s#*_>]*(?:\\\w+\{?\s*)*(Theorem|Lemma|Proposition|Corollary|Claim|Proof)\b(?=[\s\d.]*[:.*_}(\n]| of )"
+    r"(?:^|\n)[\s#*_>]*(?:\\\w+\{?\s*)*(Theorem|Lemma|Proposition|Corollary|Claim|Proof|Definition|Remark|Example)\b(?=[\s\d.]*[:.*_}(\n]| of )"
 )
 _DIRECTIVE = re.compile(r"%+\s*stepcheck:(.*)", re.S)
 
@@ -63,7 +63,9 @@ def passages(tokens: Iterable[Token], theorems: Mapping[str, str]) -> list[Passa
 
 def _headings(text: str, place: Place, at_start: bool) -> Iterator[Passage]:
     for heading in _HEADING.finditer(text if at_start else "." + text):
-        yield Passage("proof" if heading[1] == "Proof" else "statement", place)
+        yield Passage(
+            "statement" if heading[1].lower() in _RESULTS else "proof" if heading[1] == "Proof" else "end", place
+        )
 
 
 def _passage(token: Token, stream: Stream, theorems: Mapping[str, str]) -> Passage | None:

@@ -77,6 +77,7 @@ class _Reader:
     displays: int = 0
     steps: int = 0
     last: tuple[Chain, Link | None] | None = None  # the chain that a display may continue
+    alone: Link | None = None  # the last display, if it had no relation
 
     def read(self, found: list[Passage]) -> None:
         starts = [place for place, each in enumerate(found) if each.kind == "section" or not place % SECTION_LENGTH]
@@ -95,6 +96,8 @@ class _Reader:
             result = next((link.result for later in range(place, len(section)) for link in links[later]), 0)
             links[place].append(Link(section[place].place, fact, Role.PREMISE, is_inline=True, result=result))
         for link in [link for group in links.values() for link in group]:
+            if link.formula is NOTHING and not (link.step or link.stated or link.unread):
+                continue
             term = None if link.unread else interpret(link, self.notation)
             if link.step:
                 link.step = replace(
@@ -114,7 +117,10 @@ class _Reader:
 
     def _links(self, passage: Passage, mentions: list[Node]) -> list[Link]:
         if passage.kind == "directive":
-            return [self._placed(link, passage) for link in self.directives.read(passage)]
+            stated = [self._placed(link, passage) for link in self.directives.read(passage)]
+            for link in [link for link in stated if link.role is Role.PLAIN]:
+                self._number(link, ())
+            return stated
         if passage.kind == "missing":
             return [self._unread(passage, f"`{passage.before}`, which is not a file in the paper's folder")]
         if passage.kind not in ("display", "inline") or (passage.kind == "display" and self.directives.skips()):
@@ -135,23 +141,32 @@ class _Reader:
                 before = own[-1]
             if passage.kind == "display" and (chain.opens_row or chain.lead == "so"):
                 self.last = chain, own[-1] if own else None
-            if passage.kind == "display" and not own and isinstance(sides[0], str) and len(chain.sides[0]) > 5:
-                own = [self._unread(passage, sides[0], chain.sides[0])]
             links = [*own, *links] if chain.is_remark else [*links, *own]
+        self.alone = None if passage.kind == "display" else self.alone
+        if found and passage.kind == "display" and not any(chain.signs for chain in found):
+            links = [self._alone(passage, found[0])]
         return links
+
+    def _alone(self, passage: Passage, chain: Chain) -> Link:
+        """A display with no relation in it is not passed over in silence."""
+        side = _parsed(chain.sides[0])
+        link = self._unread(passage, side if isinstance(side, str) else "", chain.sides[0])
+        link.formula, link.letters = NOTHING if isinstance(side, str) else side, _letters(chain.sides)
+        self.alone = link
+        return link
 
     def _chain(self, chain: Chain, sides: list[Node | str], passage: Passage) -> list[Link]:
         continues = self.last is not None and chain.sides[0] is self.last[0].sides[-1]
         previous = self.last[1] if self.last and continues else None
+        if continues and self.alone:  # it was the left side of this display
+            self.alone.step, self.alone.formula = None, NOTHING
         is_range = any(each.kind == "DOTS" for each in chain.sides[-1][2:3]) and chain.sides[-1][1].text == ","
         links = []
         for place, sign in enumerate(chain.signs if not is_range else ()):
             left, right = sides[place : place + 2]
             link = Link(sign.lexeme.place, role=self._role(chain, sign.lexeme), previous=previous)
             link.labels, link.cites = tuple(sign.labels), (*sign.cites, *passage.cites)
-            link.letters = frozenset(
-                each.text for side in chain.sides[place : place + 2] for each in side if each.kind == "LETTER"
-            )
+            link.letters = _letters(chain.sides[place : place + 2])
             if isinstance(left, str) or isinstance(right, str):
                 link.unread = left if isinstance(left, str) else str(right)
             else:
@@ -186,6 +201,10 @@ class _Reader:
         link = Link(written[0].place if written else passage.place, unread=reason)
         self._number(link, written)
         return self._placed(link, passage)
+
+
+def _letters(sides: Sequence[list[Lexeme]]) -> frozenset[str]:
+    return frozenset(each.text for side in sides for each in side if each.kind == "LETTER")
 
 
 def _parsed(side: list[Lexeme]) -> Node | str:

@@ -11,8 +11,8 @@ from stepcheck.script.tokens import retyped
 
 OPENERS, CLOSERS = ("(", "[", "{"), (")", "]", "}")
 RELATION_TYPES = ("=", "ORDER", "ARROW", "propto")
-OPERAND_ENDS = frozenset({"NAME", "NUMBER", "STRING", "LABEL", "SUPERSCRIPT", "!", "'", *CLOSERS})
-OPERAND_STARTS = frozenset({"NAME", "NUMBER", "not", "-", *OPENERS})
+OPERAND_ENDS = frozenset({"NAME", "NUMBER", "LATEX", "STRING", "LABEL", "SUPERSCRIPT", "!", "'", "?", *CLOSERS})
+OPERAND_STARTS = frozenset({"NAME", "NUMBER", "LATEX", "not", "-", "?", *OPENERS})
 
 _END = "end of line"
 # A first word is a keyword only before one of these, so `base = 2` is about a variable.

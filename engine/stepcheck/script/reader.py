@@ -11,14 +11,23 @@ from lark import Token
 
 from stepcheck.script import arithmetic, binders, calculus, domains, functions, logic, names, probability
 from stepcheck.script.blocks import BlockReader, Module
-from stepcheck.script.context import FIRST_FRESH_SERIAL, Definition, Reading
-from stepcheck.script.errors import MAX_FILE_SIZE, MAX_IMPORT_DEPTH, START, ScriptError, collected
+from stepcheck.script.context import FIRST_FRESH_SERIAL, Context, Definition, Reading
+from stepcheck.script.errors import MAX_FILE_SIZE, MAX_IMPORT_DEPTH, START, ScriptError, Syntax, collected
 from stepcheck.script.model import Block, Problem, Script, Span
 from stepcheck.script.syntax import parse
 from stepcheck.script.tokens import LINE_BREAK
+from stepcheck.terms import Term
 
-_RULES = arithmetic.RULES | binders.RULES | domains.RULES | logic.RULES | names.RULES
+
+def _latex(context: Context, tree: Syntax) -> Term:
+    from stepcheck.script.latex import expression  # few scripts need the second grammar
+
+    return expression(context, tree)
+
+
+_RULES = {"latex": _latex} | arithmetic.RULES | binders.RULES | domains.RULES | logic.RULES | names.RULES
 _BUILTINS = binders.BUILTINS | calculus.BUILTINS | functions.BUILTINS | probability.BUILTINS
+BUILT_IN_NAMES = frozenset({*_BUILTINS, *functions.CONSTANTS})
 _TOO_LARGE = Problem(START, f"a script may have at most {MAX_FILE_SIZE:,} bytes", "split it, and use `import`")
 
 

@@ -16,6 +16,7 @@ _TOKEN = re.compile(
     rf"""
       (?P<SKIP>[\s\u200b\u2060\ufeff]+|\#.*)
     | (?P<STRING>"(?:\\"(?=[A-Za-z{{])|[^"])*"|“[^”“]*”)
+    | (?P<LATEX>\$[^$]+\$)
     | (?P<NUMBER>(?:[0-9]+(?:\.[0-9]+)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
     | (?P<SUPERSCRIPT>⁻?[{_RAISED}]+)
     | (?P<NAME>[^\W\d{_RAISED}ᵀ¼-¾⅐-⅞](?:[^\W{_RAISED}ᵀ]|[\u0300-\u036f])*)
@@ -58,7 +59,7 @@ def _token(match: re.Match[str], line: int) -> Token:
     elif text in _SPELLINGS:
         text = _SPELLINGS[text]
         kind = "NAME" if text.isalpha() else "SYMBOL"
-    elif kind != "SYMBOL" and not text.isascii():
+    elif kind not in ("SYMBOL", "LATEX") and not text.isascii():
         text = unicodedata.normalize("NFKC", text).translate(_GREEK).replace("−", "-")
     if kind == "LABEL":
         text = text[1:]

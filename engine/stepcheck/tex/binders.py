@@ -32,7 +32,9 @@ if TYPE_CHECKING:
     from stepcheck.tex.meaning import Interpreter
 
 SQUARED = "_squared"  # ends the name of a bound variable that stands for a square
+_FIRST_LOCAL = -10  # a serial that no declared variable has
 _SORTS = {"R_bb": REALS, "Z_bb": INTEGERS, "N_bb": NATURALS, "N_bb_0": NATURALS}
+_INFINITE = Node("constant", "oo")
 _MINUS_INFINITY = node("neg", INFINITY)
 
 
@@ -68,7 +70,7 @@ def _is_plain(phrase: Node) -> bool:
 def _local(reader: Interpreter, name: Node, kind: Kind = Kind.REAL) -> Term:
     if name.kind != "symbol":
         raise Unreadable("an operator over something that is not a variable")
-    return variable(name.text.rstrip("_"), kind, len(reader.bound) + 1)
+    return variable(name.text.rstrip("_"), kind, _FIRST_LOCAL - len(reader.bound))
 
 
 def _bound(reader: Interpreter, op: str, domain: Term, name: Node, body: Node, *conditions: Node) -> Term:
@@ -85,6 +87,14 @@ def _bound(reader: Interpreter, op: str, domain: Term, name: Node, body: Node, *
 
 
 def _end(reader: Interpreter, phrase: Node) -> Term:
+    """Arithmetic with finite numbers leaves an infinite limit as it is; a scale is taken to be positive."""
+    infinite = [kid for kid in phrase.kids if any(each == _INFINITE for each in kid.walk())]
+    if phrase.kind == "neg" and infinite:
+        return INFINITY if _end(reader, infinite[0]) is not INFINITY else _MINUS_INFINITY
+    if len(infinite) == 1 and (
+        phrase.kind in ("add", "mul") or (phrase.kind == "div" and infinite[0] is phrase.kids[0])
+    ):
+        return _end(reader, infinite[0])
     end = reader.term(phrase)
     return end if end.kind is Kind.INFINITE else reader.shapes.number(end)
 
@@ -146,7 +156,7 @@ def _derivative(reader: Interpreter, by: Node, body: Node) -> Term:
     if point.random or (point.op != "variable" and not is_square(point)):
         raise Unreadable("a derivative by this kind of variable")
     name = point.args[0].data.name + SQUARED if is_square(point) else point.data.name
-    local = variable(name, Kind.REAL, len(reader.bound) + 1)
+    local = variable(name, Kind.REAL, _FIRST_LOCAL - len(reader.bound))
     return bind("derivative", point, local, instantiated(inside, {point: local}), name)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from stepcheck.tex.syntax import NOTHING, Node
@@ -80,6 +81,8 @@ def moment(phraser: Phraser, operator: str, inside: Node, measure: Node) -> Node
 
 def _known(phraser: Phraser, symbol: Node, inside: Node) -> Node | None:
     name, usage = symbol.text, phraser.usage
+    if name in usage.declared:
+        return None
     separators = [kid.text for kid in inside.kids if kid.kind == "separator"] if inside.kind == "list" else []
     count = len(separators) + 1
     if name in DIVERGENCES or ("‖" in separators and name in ("D", "D_up")):
@@ -115,7 +118,7 @@ def _is_event(phrase: Node, is_density: bool) -> bool:
 def _applied(phraser: Phraser, symbol: Node, inside: Node) -> Node:
     """A density's letter is shared, so its name takes in those of its arguments: p(x) and p(y) are unrelated."""
     values, given = _groups(phraser, inside, "|")
-    if not given and symbol.text not in (*PROBABILITIES, "q"):
+    if not given and (symbol.text not in (*PROBABILITIES, "q") or symbol.text in phraser.usage.declared):
         return Node("call", "", (symbol, *values))
     left, right = (sorted(map(_argument, group)) for group in (values, given))
     signature = "|".join(",".join(name for name, _ in group) for group in (left, right))
@@ -126,5 +129,5 @@ def _argument(phrase: Node) -> tuple[str, Node]:
     """What an argument of a density is called, and its value."""
     if phrase[:2] == ("relation", "eq") and phrase.kids[0].kind == "symbol":
         return phrase.kids[0].text.lower(), phrase.kids[1]
-    names = [node.text.replace("_hat", "") for node in phrase.walk() if node.kind == "symbol"]
+    names = [re.sub(r"_(hat|\d+)", "", node.text) for node in phrase.walk() if node.kind == "symbol"]
     return next(iter(names), "0"), phrase

@@ -144,6 +144,20 @@ def law(reader: Interpreter, phrase: Node) -> Term:
     return node(phrase.text, *map(reader.number, phrase.kids))
 
 
+def distributed(reader: Interpreter, value: Term, named: Node) -> Term:
+    """Of a normal vector, only the mean and the covariance are kept."""
+    if value.kind is not Kind.MATRIX:
+        return node("distributed", value, law(reader, named))
+    if named[:2] != ("law", "Normal") or len(named.kids) != 2:
+        raise Unreadable("a distribution that is not known")
+    mean = equal(*reader.shapes.alike([node("E", value, TRUE), reader.value(named.kids[0])]))
+    spread = equal(*reader.shapes.alike([node("Var", value, TRUE), reader.value(named.kids[1])]))
+    if not value.random:
+        return TRUE
+    reader.conventions[spread] = "the covariance of a normal vector"
+    return mean
+
+
 def _pdf(reader: Interpreter, phrase: Node) -> Term:
     named, *values = phrase.kids
     if len(values) != 1 or DISTRIBUTIONS[named.text] != len(named.kids):
@@ -197,3 +211,22 @@ def note_statistic(reader: Interpreter, symbol: Node) -> None:
     reader.conventions[equal(*sides)] = f"{name} is the sample {'(co)variance' if spread else 'mean'}"
     if spread:
         reader.guesses.add("a sample variance may be divided by n or by n - 1")
+
+
+def noting_inner_products(reader: Interpreter, product: Term) -> Term:
+    """x'y is the sum of x_i y_i, where the entries are summed somewhere or x has a mean."""
+    for part in [part for part in (product, *product.args) if part.op == "scalar" and part.args[0].op == "mul"]:
+        *_, row, column = factors = part.args[0].args
+        vectors = [row.args[0], column] if row.op == "transpose" and len(factors) == 2 else []
+        names = [each.args[0].data.name for each in vectors if each.op == "shaped" and each.args[0].op == "variable"]
+        ranges = [reader.glossary.ranges[name] for name in names if name in reader.glossary.ranges]
+        if (
+            len(names) == 2
+            and ranges
+            and all(reader.glossary.forms.get(f"{name}[]", "number") == "number" for name in names)
+        ):
+            index = Node("symbol", "i")
+            entries = [Node("symbol", name, (index,)) for name in names if not name.startswith("ones_")]
+            total = reader.number(Node("big", "sum", (index, ranges[0], Node("mul", "", tuple(entries)))))
+            reader.conventions[equal(part, total)] = "an inner product is a sum over entries"
+    return product

@@ -26,6 +26,8 @@ def elided(operator: str, items: Sequence[Node]) -> list[Node]:
             if start == place - 1 or (second and _instance(pattern, second) == items[place - 1]):
                 run = Node("big", operator, (_INDEX, Node("range", "", (first, last)), pattern))
                 return [*items[:start], run, *elided(operator, items[place + 2 :])]
+    if operator == "each":  # it may yet be the argument of something arbitrary
+        return list(items)
     raise Unreadable("an ellipsis whose pattern is not clear")
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from stepcheck.terms import Term
 from stepcheck.tex.shapes import Shapes
 from stepcheck.tex.syntax import NOTHING, Node
 
@@ -21,6 +22,11 @@ def key_of(phrase: Node) -> str:
     if phrase.kind == "call":
         return f"{phrase.kids[0].text}({phrase.text})"
     return phrase.text + "[]" * len(phrase.kids)
+
+
+def key_of_variable(variable: Term) -> str:
+    name, sort, _ = variable.data
+    return str(name + ("[]" * len(sort.parameters) if sort.indexed else "()" * bool(sort.parameters)))
 
 
 def symbols(phrase: Node) -> Iterator[Node]:
@@ -214,7 +220,7 @@ class Glossary:
                 key, name = key_of(phrase), (kids[0] if phrase.kind == "call" else phrase).text
                 is_column = form == "column" or not (is_capital(name) or phrase.kind == "call")
                 if self.forms.get(key, "matrix") == "matrix":
-                    self.forms[key] = "column" if is_column else "matrix"
+                    self.forms[key] = "row" if name.endswith("_row") else "column" if is_column else "matrix"
             case "transpose":
                 self._demand(kids[0], "column" if form == "row" else "matrix")
             case "neg" | "div" | "pow":

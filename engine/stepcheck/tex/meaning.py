@@ -23,11 +23,12 @@ from stepcheck.terms import (
     mul,
     node,
     number,
+    substitute,
     variable,
 )
 from stepcheck.tex import binders, chance
 from stepcheck.tex.chance import Setting
-from stepcheck.tex.glossary import Glossary, is_capital, key_of, symbols
+from stepcheck.tex.glossary import Glossary, is_capital, key_of, key_of_variable, symbols
 from stepcheck.tex.shapes import as_number, unknown_size
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
@@ -54,12 +55,8 @@ class Interpreter:
 
     def read(self, phrase: Node) -> Term:
         """If the phrase cannot be read, it teaches nothing about sizes."""
-        known = dict(self.shapes.equals)
-        try:
+        with self.shapes.tentatively():
             return self.shapes.fitted(self.term(phrase))
-        except Unreadable:
-            self.shapes.equals = known
-            raise
 
     @contextmanager
     def binding(self, name: str, bound: Term) -> Iterator[None]:
@@ -97,7 +94,7 @@ class Interpreter:
             case "neg":
                 return node("neg", INFINITY if kids[0] == Node("constant", "oo") else self.value(kids[0]))
             case "mul":
-                return shapes.product([self.value(kid) for kid in kids])
+                return chance.noting_inner_products(self, shapes.product([self.value(kid) for kid in kids]))
             case "div":
                 return node("div", self.value(kids[0]), self.number(kids[1]))
             case "pow":
@@ -150,7 +147,20 @@ class Interpreter:
         if kind is not Kind.MATRIX:
             return term
         rows, columns = unknown_size(f"rows_{name}"), ONE if form == "column" else unknown_size(f"columns_{name}")
-        return self.shapes.fitted(node("shaped", term, rows, columns))
+        sizes = (ONE if form == "row" else rows, columns)
+        if key not in glossary.uses and indexed and not self.bound:  # a name for x'y may be 1 × 1
+            self.shapes.arrays[sizes] = None
+        return self.shapes.fitted(node("shaped", term, *sizes))
+
+    def adopted(self, term: Term) -> Term:
+        """A script's term, with the text's symbols for its variables."""
+        values = {}
+        for each in term.free:
+            key, sort = key_of_variable(each), each.data.sort
+            random = sort.random or (self.setting.is_random(key, self.glossary) and sort.indexed >= bool(sort.parameters))
+            own = self.named(key, each.data.name, [ONE] * len(sort.parameters), sort.indexed, random)
+            values[each] = next(part for part in own.subterms() if part.op == "variable")
+        return substitute(term, {old: new for old, new in values.items() if old.kind is not Kind.SET})
 
     def call(self, phrase: Node) -> Term:
         head, *rest = phrase.kids
@@ -189,6 +199,7 @@ class Interpreter:
             return node("pow", base, exponent)
         base = self.shapes.square(base)
         if exponent is node("neg", ONE):
+            self.shapes.arrays.update(dict.fromkeys([self.shapes.of(base)] * (base.op == "shaped")))
             return node("inv", base)
         if exponent.kind is not Kind.NAT and exponent.kind is not Kind.INTEGER:
             raise Unreadable("a fractional power of a matrix")
@@ -237,6 +248,8 @@ class Interpreter:
             if len(indices) != (2 if shapes.of(inner)[1] is ONE else 3):
                 raise Unreadable("a row or block of a matrix")
             return node("entry", inner, *indices[:2])
+        if kind == "transpose":
+            shapes.arrays[shapes.of(inner)] = None
         if kind == "abs" and shapes.of(inner)[1] is not ONE:
             return node("det", shapes.square(inner))
         return node("transpose" if kind == "transpose" else "norm", inner)
@@ -255,7 +268,7 @@ class Interpreter:
     def _relation(self, phrase: Node) -> Term:
         op, (left, right) = "eq" if phrase.text == "define" else phrase.text, phrase.kids
         if op == "distributed":
-            return node(op, self.number(left), chance.law(self, right))
+            return chance.distributed(self, self.value(left), right)
         if op in ("member", "outside"):
             inside = binders.membership(self, self.number(left), right)
             return inside if op == "member" else node("not", inside)

@@ -21,7 +21,7 @@ from stepcheck.tex import rows
 from stepcheck.tex.ellipses import elided
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
-from stepcheck.tex.usage import Usage, is_label, parts, spelling, stem
+from stepcheck.tex.usage import Usage, is_label, is_raised_twice, layers, parts, spelling, stem
 
 _FENCES = {"|": "abs", "‖": "norm"}
 _CONSTRUCTS = {
@@ -55,7 +55,7 @@ class Phraser:
                 return node
             case "row" | "operator":
                 return rows.Row(self, node.kids or (node,)).whole()
-            case "letter" | "accent" | "scripted" if stem(node):
+            case "letter" | "accent" | "scripted" if stem(node) and not is_raised_twice(node):
                 return self.named(node)
             case "accent":
                 inner = self.phrase(node.kids[0])
@@ -180,7 +180,7 @@ class Phraser:
 
     def named(self, node: Node) -> Node:
         symbol, rest = self.symbol(node)
-        if symbol.text in ("pi", "oo", "e", "e_up") and not symbol.kids:
+        if symbol.text in ("pi", "oo", "e", "e_up") and not symbol.kids and symbol.text not in self.usage.declared:
             symbol = Node("constant", symbol.text.removesuffix("_up"))
         if rest.text:
             symbol, rest = symbol._replace(text=symbol.text + "_prime" * len(rest.text)), rest._replace(text="")
@@ -189,9 +189,9 @@ class Phraser:
     def symbol(self, node: Node) -> tuple[Node, Node]:
         """The symbol that a name is, and a `scripted` with the primes and exponent that are no part of it."""
         name, labels, indices = stem(node), list[str](), list[Node]()
-        layers = [each for each in _layers(node) if each.kind == "scripted"]
-        primes, exponent = "".join(each.text for each in layers), NOTHING
-        for _, below, above in [each.kids for each in layers]:
+        scripts = [each for each in layers(node) if each.kind == "scripted"]
+        primes, exponent = "".join(each.text for each in scripts), NOTHING
+        for _, below, above in [each.kids for each in scripts]:
             if name in ("I", "I_vec", "I_up", "0_vec", "1_vec") and below is not NOTHING and not _is_numbered(below):
                 if name == "1_vec" and any(each.kind in ("relation", "fence") for each in below.walk()):
                     return Node("function", "indicator", (self.phrase(below),)), Node("scripted", "", (NOTHING,) * 3)
@@ -201,6 +201,11 @@ class Phraser:
             entries = parts(below)
             if len(entries) == 1 and below.kind == "number" and (name, len(below.text)) in self.usage.families:
                 entries = [Node("number", digit) for digit in below.text]
+            if len(entries) == 2 and [each.text for each in entries].count("dot") == 1:
+                entries = [
+                    each._replace(text=slot) if each.text == "dot" else each
+                    for each, slot in zip(entries, ("column", "row"), strict=True)
+                ]
             chosen = [self.usage.is_index(name, entries, entry, self.bound) for entry in entries]
             indices += [self.phrase(entry) for entry, index in zip(entries, chosen, strict=True) if index]
             labels += ["".join(spelling(entry) for entry, index in zip(entries, chosen, strict=True) if not index)]
@@ -216,12 +221,6 @@ class Phraser:
                 exponent = above
         symbol = Node("symbol", "_".join(filter(None, [name, *labels])), tuple(indices))
         return symbol, Node("scripted", primes, (NOTHING, NOTHING, exponent))
-
-
-def _layers(node: Node) -> Iterator[Node]:
-    if node.kind != "letter":
-        yield from _layers(node.kids[0])
-        yield node
 
 
 def _is_numbered(script: Node) -> bool:

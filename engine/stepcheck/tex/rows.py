@@ -9,12 +9,13 @@ from stepcheck.tex import calls
 from stepcheck.tex.ellipses import elided
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
-from stepcheck.tex.usage import is_simple, parts, stem, unwrapped
+from stepcheck.tex.usage import is_raised_twice, is_simple, parts, stem, unwrapped
 
 if TYPE_CHECKING:
     from stepcheck.tex.phrases import Phraser
 
 MINUS_ONE = Node("neg", "", (Node("number", "1"),))
+_D = Node("letter", "d_up")
 WHOLE = Node("whole")
 MOST_OPERATORS = 40
 _DIFFERENTIALS = ("d", "d_up", "partial")
@@ -140,7 +141,7 @@ class Row:
         if stem(item) == "Delta" and item.kind == "letter" and stem(self.ahead):
             self.items[0] = _prefixed("Delta", self.ahead)
             return self._factor()
-        if stem(item) and (call := calls.call(self, item)):
+        if stem(item) and not is_raised_twice(item) and (call := calls.call(self, item)):
             return call
         return item if item.kind == "dots" else phraser.phrase(item)
 
@@ -248,6 +249,8 @@ class Row:
             if last + 1 < end and self.items[last + 1].kind == "times" and self.phraser.choose("product", True):
                 end = last + 1
         while end < len(self.items) and _mentions(self.items[end : (further := self._end_of_product(end))], variables):
+            if name == "limit" and not self.phraser.choose("reach", True):
+                break
             end = further
         body, self.items = self.items[:end], self.items[end:]
         return Row(self.phraser, body).whole()
@@ -262,8 +265,18 @@ class Row:
         phrase, items = self.phraser.phrase, self.items
         place = self._differential()
         variable, body, self.items = items[place + 1], items[:place], items[place + 2 :]
-        if not stem(variable):
-            raise Unreadable("the differential of an expression")
+        if not stem(variable):  # d(z + m) is that expression's derivative, times dz
+            inner = [
+                each
+                for each in variable.walk()
+                if each.kind == "letter" and each.text in {name for item in body for name in item.letters()}
+            ]
+            bounded = {*below.letters(), *above.letters()}
+            chosen = [each for each in inner if each.text not in bounded][:1] or inner[:1]
+            if variable.kind != "fence" or not chosen:
+                raise Unreadable("the differential of an expression")
+            slope = Node("frac", "", (Node("row", "", (_D, variable)), Node("row", "", (_D, chosen[0]))))
+            variable, body = chosen[0], [Node("fence", "(", (joined("row", body),)), slope]
         if not body and self._is_juxtaposed():
             end = self._end_of_product(0)
             body, self.items = self.items[:end], self.items[end:]

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from stepcheck.terms import ONE, ZERO, Kind, Term, mul, node, shape, substitute, variable
 from stepcheck.tex.tokens import Unreadable
@@ -27,7 +29,19 @@ def as_number(term: Term) -> Term:
 @dataclass
 class Shapes:
     equals: dict[Term, Term] = field(default_factory=dict)
+    arrays: dict[tuple[Term, Term], None] = field(default_factory=dict)  # shapes that must not turn out to be 1 × 1
     made: int = 0
+
+    @contextmanager
+    def tentatively(self) -> Iterator[None]:
+        equals, arrays = dict(self.equals), dict(self.arrays)
+        try:
+            yield
+            if any(self.find(rows) is self.find(columns) is ONE for rows, columns in self.arrays):
+                raise Unreadable(_MISFIT)
+        except Unreadable:
+            self.equals, self.arrays = equals, arrays
+            raise
 
     def fresh(self) -> Term:
         self.made += 1
@@ -65,7 +79,11 @@ class Shapes:
                 self.unify(size, ONE)
             return node("scalar", self.fitted(term))
         if term.kind not in (Kind.NAT, Kind.INTEGER, Kind.REAL, Kind.ELEMENT):
-            raise Unreadable("arithmetic on infinity" if term.kind is Kind.INFINITE else "arithmetic on a set or event")
+            raise Unreadable(
+                "arithmetic on infinity"
+                if term.kind is Kind.INFINITE
+                else "a relation or event where a number is needed"
+            )
         return term
 
     def alike(self, terms: Sequence[Term]) -> list[Term]:
@@ -94,7 +112,7 @@ class Shapes:
             if starts and columns is ONE and len(done) - starts[-1] > 1:
                 done[starts[-1] :] = [node("scalar", self.fitted(mul(*done[starts[-1] :])))]
         matrices = [each for each in done if each.kind is Kind.MATRIX]
-        for left, right in zip(matrices, matrices[1:], strict=False):
+        for left, right in pairwise(matrices):
             self.unify(self.of(left)[1], self.of(right)[0])
         return as_number(self.fitted(mul(*done)))
 

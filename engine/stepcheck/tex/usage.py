@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -46,6 +46,21 @@ def is_word(name: str) -> bool:
     return len(first) > 1 and f"\\{first}" not in LETTERS and first not in ("oo", "count")
 
 
+def layers(node: Node) -> Iterator[Node]:
+    if node.kind != "letter":
+        yield from layers(node.kids[0])
+        yield node
+
+
+def is_raised_twice(name: Node) -> bool:
+    """As in `{A^{-1}}^T`."""
+    raised = [each.kids[2] for each in layers(name) if each.kind == "scripted" and each.kids[2] is not NOTHING]
+    return (
+        name.kind == "scripted"
+        and sum(each.kind != "fence" and (not is_label(each) or each.text == "T_up") for each in raised) > 1
+    )
+
+
 def unwrapped(node: Node) -> Node:
     while node.kind in ("scripted", "factorial"):
         node = node.kids[0]
@@ -66,6 +81,7 @@ class Usage:
     limits: set[str] = field(default_factory=set)  # above a sum
     integrated: list[str] = field(default_factory=list)  # seen after a d
     ranges: dict[str, tuple[Node, Node]] = field(default_factory=dict)  # an index's first limits
+    declared: dict[str, bool] = field(default_factory=dict)  # in a script: whether each name is a function
     meanings: dict[str, str] = field(default_factory=dict)  # functions that the prose names
 
     def survey(self, formulas: Iterable[Node]) -> Usage:
@@ -131,6 +147,8 @@ class Usage:
     def applies(self, name: Node, bracket: Node) -> tuple[bool, bool]:
         """Whether the name is a function of what is in the bracket after it, and whether that is in doubt."""
         key, inside = self.key(name), bracket.kids[0]
+        if key in self.declared:
+            return self.declared[key], False
         applied, bare = key in self.applied, key in self.bare
         is_upright = stem(name).endswith("_up") or is_word(stem(name))
         is_raised = name.kind == "scripted" and name.kids[2].kind in ("number", "letter") and not is_label(name.kids[2])

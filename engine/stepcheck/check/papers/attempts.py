@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from stepcheck.check.papers.conditions import familiar_conditions
+from stepcheck.check.papers.conditions import familiar_conditions, is_abstract, is_existence
 from stepcheck.check.papers.context import Premise
+from stepcheck.check.papers.relevance import equations_about, facts_about
 from stepcheck.check.papers.rewriting import Form, dependences, forms, lacks_its_variable, rules_of, unfolded
-from stepcheck.check.papers.trials import are_met, glance
+from stepcheck.check.papers.trials import are_met, glance, is_never_met
 from stepcheck.check.proving import Proof, Prover
 from stepcheck.check.results import Fact
 from stepcheck.check.scope import Hypothesis, Scope
-from stepcheck.kernel import Theorem, TooLargeError, assertion, meaning
+from stepcheck.kernel import Theorem, TooLargeError, assertion, definedness, meaning
 from stepcheck.script.errors import START
 from stepcheck.search import Context, OutOfWork, contradiction
-from stepcheck.terms import TRUE, Kind, Term
+from stepcheck.terms import TRUE, Term, node
 
 GLANCES = 14  # forms of one step that are sampled
-QUICK_TRIES = 4
-MOST_FACTS = 8
-MOST_EQUATIONS = 4
-_EXISTENCE = ("exists", "defined", "moments")
+QUICK_TRIES = 3
+_SMALL, _FEW = 20, 8  # only so many needs of this size are compared with each other
+Candidate = tuple[Form, list[Premise]]
 
 
 @dataclass(frozen=True)
@@ -33,153 +33,96 @@ class Found:
     needs: tuple[Term, ...]
 
 
-class _Trusting(Prover):
-    """A condition that is not plain becomes a need at once: a paper states so few that most do."""
-
-    def _patiently(self, condition: Term, goal: Term) -> Theorem | None:
-        return None
-
-
 @dataclass
 class Attempts:
     empty: Context
     budget: int
 
     def prove(self, claim: Term, premises: Sequence[Premise], thorough: bool = True) -> Found | None:
-        rules = rules_of(premises)
-        start = dependences(Form(claim), rules)
-        hopeful: list[tuple[bool | None, Form, list[Premise]]] = []
-        for form, facts in self._candidates(start, premises):
-            seems = glance(form.claim, hypotheses_for(form.claim, facts))
-            if seems is False or lacks_its_variable(form.claim):
+        """Unless it is `thorough`, only what looks true is put to the prover."""
+        hopeful: list[tuple[int, Form, list[Premise]]] = []
+        for form, facts in _candidates(claim, premises):
+            seems = None if lacks_its_variable(form.claim) else glance(form.claim, facts)
+            if seems is False or lacks_its_variable(form.claim) or not (seems or thorough or form.is_balanced):
                 continue
-            if found := self.attempt(form, facts, search=False):
+            if (seems or len(hopeful) < QUICK_TRIES) and (found := self.attempt(form, facts, search=False)):
                 return found
-            hopeful.append((seems, form, facts))
-            if len(hopeful) == QUICK_TRIES or seems:
+            hopeful.append((-1 if seems else form.distance, form, facts))
+            if sum(each[0] < 0 for each in hopeful) > 1:
                 break
-        likely = [each for each in hopeful if each[0]] or sorted(hopeful, key=lambda each: each[1].distance)
-        return self.attempt(*likely[0][1:], search=True) if likely and (thorough or likely[0][0]) else None
-
-    def _candidates(self, start: Form, premises: Sequence[Premise]) -> Iterator[tuple[Form, list[Premise]]]:
-        rules = rules_of(premises)
-        tried = list(islice(forms(start, rules), 1))
-        yield start, facts_about(start.claim, premises)
-        tried = list(islice(forms(start, rules), GLANCES))
-        whole = unfolded(start, [rule for rule in rules if rule.is_definition and rule.right.free])
-        for form in [*tried[1:], *[whole] * (whole not in tried)]:
-            yield form, facts_about(form.claim, premises)
-        for form in sorted(tried[:6], key=lambda each: each.distance)[:2]:
-            equations = equations_about(form, premises)
-            for chosen in [*[[each] for each in equations], *[equations] * (len(equations) > 1)]:
-                yield form, [*facts_about(form.claim, premises), *chosen]
+        distance, form, facts = min(hopeful, key=lambda each: each[0], default=(0, None, []))
+        return self.attempt(form, facts, search=True) if form and (thorough or distance < 0) else None
 
     def attempt(self, form: Form, facts: Sequence[Premise], search: bool) -> Found | None:
-        budget = self.empty.engine.budget
-        budget.refill(self.budget)
+        """Every condition is granted at first. Only after a proof is found are they examined."""
+        self.empty.engine.budget.refill(self.budget * (2 if search else 1))
+        stated = {assertion(each.statement): each for each in facts}
+        usual = {assertion(each): each for each in familiar_conditions(form.claim) if not is_never_met(each)}
+        implied = {_core(each): each for each in definedness(form.claim)}
         try:
-            usual = [each for each in familiar_conditions(form.claim) if self._is_worth_assuming(each, facts)]
-            stated = {assertion(each.statement): each for each in facts}
-            wanted = {assertion(each): each for each in usual if assertion(each) not in stated}
-            scope = Scope(self.empty).assuming(*[Hypothesis(each.fact, core, START) for core, each in stated.items()])
-            scope = scope.assuming(
-                *[Hypothesis(Fact("hypothesis", "", each), core, START) for core, each in wanted.items()]
-            )
-            prover = _Trusting(scope, form.claim)
-            prover.settle_conditions()
+            prover = Prover(self._scope([*stated, *usual, *implied]), form.claim)
             goal = meaning(form.claim)
-            main = prover.by_search(goal) if search else prover.quickly(goal)
-            if main is None:
+            main = prover.settle_conditions(False) and (prover.by_search(goal) if search else prover.quickly(goal))
+            if not isinstance(main, Theorem):
                 return None
             proof = prover.finish(main)
+            used = self._reduced(proof.theorem.hypotheses, implied, [*stated, *usual])
+            used = self._reduced(used, usual, [*stated])
+            plain = {core: each for core, each in usual.items() if core in used and each.size < _SMALL}
+            for core in reversed(plain) if 1 < len(plain) <= _FEW else ():
+                used = self._reduced(used, {core: core}, [each for each in plain if each in used and each is not core])
         except (OutOfWork, TooLargeError):
             return None
-        used = proof.theorem.hypotheses
-        if not used <= {*stated, *wanted, *prover.needs}:
-            return None
         premises = [each for core, each in stated.items() if core in used]
-        needs = [each for core, each in (wanted | prover.needs).items() if core in used]
-        if form.claim in needs or not self._are_consistent([each.statement for each in premises], needs, goal):
+        needs = [each for core, each in (implied | usual).items() if core in used and core not in stated]
+        if form.claim in needs or not self._are_consistent([each.statement for each in premises], needs):
             return None
         return Found(proof, form, (*[rule.premise for rule in form.rules], *premises), tuple(needs))
 
-    def _is_worth_assuming(self, condition: Term, facts: Sequence[Premise]) -> bool:
-        """Not if it is false anyway, or follows from what is stated."""
-        if condition.op == "moments":
-            return True
-        if condition.op == "all" and not is_abstract(condition) and not are_met([condition]):
-            return False
-        scope = Scope(self.empty).assuming(*[Hypothesis(each.fact, assertion(each.statement), START) for each in facts])
-        is_compound = condition.op in ("gt", "ge", "le", "lt") and (facts or condition.args[0].op == "add")
-        return not (is_compound and self.empty.engine.budget.within(0.05, scope.context.prove, assertion(condition)))
+    def _scope(self, cores: Iterable[Term]) -> Scope:
+        hypotheses = [Hypothesis(Fact("hypothesis", "", core), core, START) for core in dict.fromkeys(cores)]
+        return Scope(self.empty).assuming(*hypotheses)
 
-    def _are_consistent(self, premises: list[Term], needs: list[Term], goal: Term) -> bool:
-        """Values must be found for them. Where a function or law is arbitrary, no contradiction may be."""
-        statements = [*premises, *needs]
-        abstract = [each for each in needs if is_abstract(each)]
-        if not are_met([each for each in statements if each not in abstract]):
+    def _reduced(self, used: frozenset[Term], conditions: dict[Term, Term], given: list[Term]) -> frozenset[Term]:
+        """With each condition that follows from what is given replaced by what it follows from."""
+        ctx, budget = self._scope(given).context, self.empty.engine.budget
+        for core in [core for core in conditions if core in used and core not in given]:
+            budget.refill(self.budget // (16 if is_abstract(conditions[core]) else 4))
+            if proof := budget.within(1.0, ctx.prove, core.args[0] if core.op == "always" else core):
+                used = used - {core} | proof.hypotheses
+        return used
+
+    def _are_consistent(self, premises: list[Term], needs: list[Term]) -> bool:
+        """Values must be found for them. That something exists need only never be seen to be impossible."""
+        unseen = [each for each in needs if each.free and (is_abstract(each) or is_existence(each))]
+        if not are_met([*premises, *[each for each in needs if each not in unseen]]):
             return False
-        if not abstract:
-            return True
-        scope = Scope(self.empty).assuming(
-            *[Hypothesis(Fact("hypothesis", "", each), assertion(each), START) for each in statements]
-        )
+        if not unseen or any(is_never_met(each) for each in unseen):
+            return not unseen
         self.empty.engine.budget.refill(self.budget // 8)
         try:
-            return contradiction(scope.context, TRUE) is None
+            return contradiction(self._scope(map(_core, [*premises, *needs])).context, TRUE) is None
         except (OutOfWork, TooLargeError):
             return True
 
 
-def is_abstract(condition: Term) -> bool:
-    """Whether it asks only that an arbitrary function or random value be well behaved, as some always is."""
-    arbitrary = any(
-        each.random or (each.data.sort.parameters and not each.data.sort.indexed) for each in condition.free
-    )
-    return arbitrary and any(part.op in (*_EXISTENCE, "all", "almost", "eventually") for part in condition.subterms())
+def _core(condition: Term) -> Term:
+    said = meaning(condition)
+    return node("always", said) if said.random else said
 
 
-def hypotheses_for(claim: Term, facts: Sequence[Premise]) -> tuple[Term, ...]:
-    """What a sample point must satisfy."""
-    usual = [
-        each
-        for each in familiar_conditions(claim)
-        if not any(part.op in (*_EXISTENCE, "interval") for part in each.subterms())
-    ]
-    return tuple(dict.fromkeys([*[each.statement for each in facts], *usual]))
-
-
-def facts_about(claim: Term, premises: Sequence[Premise]) -> list[Premise]:
-    """Signs, ranges, distributions and independence. Of two about the same thing, the later stands."""
-    latest: dict[tuple[bool, frozenset[Term]], Premise] = {}
-    for each in premises:
-        statement = each.statement
-        subject = statement.args[0] if statement.op == "distributed" else statement
-        is_plain = statement.op in ("distributed", "independent") or statement.size < 12
-        if statement.op not in ("eq", "propto") and is_plain and _is_about(subject, claim) and statement is not claim:
-            chain = each.said.link.first if each.said else None
-            earlier = latest.setdefault((statement.op == "distributed", subject.free), each)
-            if earlier is not each and earlier.said and earlier.said.link.first is chain:
-                latest[False, subject.free | {statement}] = each
-    return list(latest.values())[:MOST_FACTS]
-
-
-def _is_about(statement: Term, claim: Term) -> bool:
-    symbols = {each for each in statement.free if each.kind is not Kind.SET}
-    return bool(symbols) and symbols <= claim.free
-
-
-def equations_about(form: Form, premises: Sequence[Premise]) -> list[Premise]:
-    """Those that are no use as rules, since their sides do not stand in the claim as they are."""
-    used = [rule.premise for rule in form.rules]
-    found = [
-        each
-        for each in premises
-        if each.statement.op == "eq"
-        and each not in used
-        and each.statement.free
-        and each.statement.args[0].op != "variable"
-        if each.statement.args[0].free <= form.claim.free and (each.is_cited or each.statement.free <= form.claim.free)
-        if glance(each.statement, hypotheses_for(each.statement, ())) is not True
-    ]
-    return found[:MOST_EQUATIONS]
+def _candidates(claim: Term, premises: Sequence[Premise]) -> Iterator[Candidate]:
+    """The claim, then as the paper's equations rewrite it, then with those that are no use as rules."""
+    rules = rules_of(premises)
+    start = dependences(Form(claim), rules)
+    tried = []
+    for form in islice(forms(start, rules), GLANCES):
+        tried.append(form)
+        yield form, facts_about(form.claim, premises)
+    whole = unfolded(start, [rule for rule in rules if rule.is_definition and rule.right.free])
+    if all(whole.claim is not each.claim for each in tried):
+        yield whole, facts_about(whole.claim, premises)
+    for form in sorted(tried[:6], key=lambda each: len(each.rules))[:2]:
+        equations = equations_about(form, premises)
+        for chosen in [*[[each] for each in equations], *[equations] * (len(equations) > 1)]:
+            yield form, [*facts_about(form.claim, premises), *chosen]

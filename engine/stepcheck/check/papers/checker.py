@@ -6,17 +6,17 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from time import perf_counter
 
-from stepcheck.check.checker import _rulebook, library_fact
+from stepcheck.check.checker import library_fact, whole_library
 from stepcheck.check.papers.attempts import Attempts, Found
 from stepcheck.check.papers.context import Context, Premise, is_name
-from stepcheck.check.papers.mistakes import Mistake, mistake_in
+from stepcheck.check.papers.mistakes import Mistake, Suspect
 from stepcheck.check.results import StepResult, Verdict
 from stepcheck.kernel import definedness
 from stepcheck.paper.links import Link, Role
 from stepcheck.paper.reader import Paper
 from stepcheck.script.model import Step
 from stepcheck.search import empty_context
-from stepcheck.terms import Term, node
+from stepcheck.terms import RELATIONS, Term, node
 from stepcheck.tex.formulas import Reading
 
 DEFAULT_BUDGET = 8_000
@@ -31,7 +31,7 @@ def check_paper(
 ) -> Iterator[StepResult]:
     """Judge each step. `abandoned` and `starting` are as for a script."""
     context = Context()
-    attempts = Attempts(empty_context(_rulebook()), budget)
+    attempts = Attempts(empty_context(whole_library()), budget)
     for link in paper.links:
         if link.step is None:
             context.add(link, Verdict.ASSUMED)
@@ -61,6 +61,8 @@ class _Judge:
             return self._assumed("it gives a distribution")
         if reading is None:
             return self._unknown(f"cannot read {link.unread}")
+        if reading.term.op not in (*RELATIONS, "propto"):
+            return self._unknown("it states no relation")
         if link.relation == "define" or (
             link.role is Role.PREMISE and not link.previous and is_name(reading.term.args[0])
         ):
@@ -71,14 +73,17 @@ class _Judge:
             return self._assumed(f"it restates {restated.name}", restated)
         if found := self._proof(reading):
             return self._proved(found)
-        if reason := self._as_premise(reading.term):
+        reason = self._as_premise(reading.term)
+        if reason and not self._resumes():
             return self._assumed(reason)
-        found_out = mistake_in(link, reading, self.premises, self._is_constrained(), self.attempts)
+        found_out = Suspect(link, reading, self.premises, self._is_constrained(), self.attempts).mistake()
         if isinstance(found_out, Mistake):
             names = tuple(dict.fromkeys(each.name for each in found_out.premises))
             return StepResult(
                 self.step, Verdict.REFUTED, witness=found_out.witness, repair=found_out.repair, rests_on=names
             )
+        if reason:
+            return self._assumed(reason)
         return self._unknown(found_out or "no proof was found within the work budget")
 
     def _restated(self, claim: Term) -> Premise | None:
@@ -109,6 +114,14 @@ class _Judge:
             return "it opens an equation to be solved"
         left, right = claim.args[:2] if len(claim.args) > 1 else (claim, claim)
         return "it is a premise" if left.free != right.free and not link.follows else ""
+
+    def _resumes(self) -> bool:
+        """Whether it carries on from the display before, by repeating its left side."""
+        link = self.link
+        earlier = self.context.defining.get(link.formula.kids[0], []) if link.formula.kids else []
+        return link.role is Role.PLAIN and any(
+            each.link.passage == link.passage - 1 and not each.link.is_inline for each in earlier[-1:]
+        )
 
     def _is_constrained(self) -> bool:
         link = self.link

@@ -4,9 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from stepcheck.terms import BINDERS, ONE, ZERO, Kind, Term, bind, node, number, opened, shape, substitute
+from stepcheck.terms import (
+    BINDERS,
+    INFINITY,
+    ONE,
+    ZERO,
+    Kind,
+    Term,
+    bind,
+    node,
+    number,
+    opened,
+    shape,
+    sort_of,
+    substitute,
+)
+from stepcheck.tex.replacing import is_square
 
 _POSITIVE_ARGUMENT = ("log", "ln", "sqrt", "gamma", "digamma", "beta")
+_MINUS_INFINITY = node("neg", INFINITY)
 _QUANTIFIED = ("sum", "prod", "series", "integral")
 _NEVER_NEGATIVE = ("exp", "pi", "abs", "norm", "factorial")
 
@@ -17,6 +33,17 @@ def familiar_conditions(claim: Term) -> list[Term]:
     return [each for each in found if each.free]
 
 
+def is_existence(condition: Term) -> bool:
+    return any(part.op in ("exists", "defined", "moments") for part in condition.subterms())
+
+
+def is_abstract(condition: Term) -> bool:
+    """Whether it asks only that an arbitrary function or random value be well behaved, as some always is."""
+    sorts = [sort_of(each) for each in condition.free]
+    is_arbitrary = any(sort.random or (sort.parameters and not sort.indexed) for sort in sorts)
+    return is_arbitrary and (is_existence(condition) or condition.op in ("all", "almost", "eventually"))
+
+
 def _wanted(term: Term) -> Iterator[Term]:
     op, args = term.op, term.args
     if op in BINDERS:
@@ -25,7 +52,7 @@ def _wanted(term: Term) -> Iterator[Term]:
         for condition in _wanted(body):
             if variable not in condition.free:
                 yield condition
-            elif op in _QUANTIFIED:
+            elif op in _QUANTIFIED and not (condition.args[0] is variable and args[0].args[:1] == (_MINUS_INFINITY,)):
                 yield bind("all", args[0], variable, condition, term.data.name)
             elif op in ("derivative", "gradient"):
                 yield substitute(condition, {variable: args[0]})
@@ -70,6 +97,7 @@ def _positive(term: Term) -> Iterator[Term]:
         yield from _positive(args[0])
     elif op not in (*_NEVER_NEGATIVE, "gamma", "beta", "pow"):
         yield node("gt", term, ZERO)
+        yield from (node("gt", part.args[0], ZERO) for part in term.subterms() if is_square(part))
 
 
 def _definite(claim: Term) -> Iterator[Term]:

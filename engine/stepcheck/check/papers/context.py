@@ -56,6 +56,8 @@ class Context:
         if link.unread or verdict is Verdict.REFUTED:
             self.doubted.append(link)
             return
+        if not (link.relation or link.stated or link.formula.kind == "property"):
+            return
         self._add(Said(link, link.formula, verdict, conditions))
         chain = list(_back_from(link))
         if len(chain) > 1 and all(
@@ -64,7 +66,7 @@ class Context:
             whole = link.formula._replace(kids=(chain[-1].formula.kids[0], *link.formula.kids[1:]))
             own = [each for each in self.said[-2 * len(chain) :] if each.link in chain]
             verdicts = {each.verdict for each in own}
-            weakest = next((each for each in (Verdict.UNKNOWN, Verdict.ASSUMED) if each in verdicts), verdict)
+            weakest = Verdict.UNKNOWN if Verdict.UNKNOWN in verdicts else verdict
             self._forget(
                 next((each for each in own if each.link is link.previous and each.formula != each.link.formula), None)
             )

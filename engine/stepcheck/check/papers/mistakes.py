@@ -9,120 +9,139 @@ from fractions import Fraction
 from itertools import combinations, islice
 
 from stepcheck import refute
-from stepcheck.check.papers.attempts import Attempts, facts_about, hypotheses_for
+from stepcheck.check.papers.attempts import Attempts
 from stepcheck.check.papers.context import Premise
+from stepcheck.check.papers.relevance import facts_about
+from stepcheck.check.papers.repairs import repair_of
 from stepcheck.check.papers.rewriting import Form, dependences, forms, lacks_its_variable, rules_of, unfolded
-from stepcheck.check.papers.trials import glance
+from stepcheck.check.papers.trials import glance, hypotheses_for
 from stepcheck.paper.links import Link
 from stepcheck.terms import Kind, Term
 from stepcheck.tex.formulas import Reading
 from stepcheck.tex.shapes import is_unknown_size
 
-MOST_EDITS = 400
-MOST_REPAIRS = 2  # that are put to the prover
+SMALLEST_IDENTITY = 12  # a shorter equation on its own is as likely to be a condition
+_FORMS = 6
+_PIECEWISE = ("abs", "sqrt", "if", "min", "max", "indicator", "sign", "floor", "ceil", "asin", "acos", "atan", "pdf", "pmf")  # fmt: skip
+_OUTSIDE = "it does not follow from its own symbols, and may rest on something that is not stated here"
 
 
 @dataclass(frozen=True)
 class Mistake:
     witness: refute.Witness
     repair: Term | None
-    premises: tuple[Premise, ...]
+    premises: tuple[Premise, ...]  # that the witness satisfies
 
 
-def mistake_in(
-    link: Link, reading: Reading, premises: Sequence[Premise], is_constrained: bool, attempts: Attempts
-) -> Mistake | str:
-    """Or else why it is not known to be one. `is_constrained`: text that was not understood may bear on it."""
-    claim, rules = reading.term, rules_of(premises)
-    start = dependences(Form(claim), rules)
-    if glance(start.claim, hypotheses_for(start.claim, facts_about(start.claim, premises))) is not False:
-        return ""
-    if reading.guesses or lacks_its_variable(start.claim):
-        return f"it fails as it was read, but {min(reading.guesses, default='a dependence is not shown')}"
-    if not all(_fails(each.term, premises) for each in _other_readings(link, reading)):
-        return "it fails on one reading of its notation, but not on another"
-    whole = unfolded(start, rules)
-    context = [*facts_about(whole.claim, premises), *_constraints(whole, premises)]
-    hypotheses = hypotheses_for(whole.claim, context)
-    witness = refute.sample(whole.claim, hypotheses, refute.Effort.GLANCE).witness
-    if witness is None or _is_rounding(claim, witness):
-        return "it does not hold for all values, but the earlier equations may make it true"
-    repair = _repair(start, premises, attempts)
-    if repair is None and (is_constrained or not _is_self_contained(start.claim)):
-        return "it does not follow from its own symbols, and may rest on something that is not stated here"
-    if (condition := _domain(whole.claim, hypotheses)) is not None:
-        return "it holds on part of the range of its symbols only"
-    used = (*[rule.premise for rule in whole.rules], *context)
-    return Mistake(witness, repair, tuple(dict.fromkeys(used)))
+@dataclass
+class Suspect:
+    link: Link
+    reading: Reading
+    premises: Sequence[Premise]
+    is_constrained: bool  # text that was not understood may bear on its symbols
+    attempts: Attempts
+
+    def mistake(self) -> Mistake | str:
+        """Or else why it is not known to be one; nothing if it did not even fail."""
+        rules = rules_of(self.premises)
+        start = dependences(Form(self.reading.term), rules)
+        form = min(islice(forms(start, rules), _FORMS), key=lambda each: (_is_lopsided(each.claim), len(each.rules)))
+        facts = [*facts_about(form.claim, self.premises), *self._source(form.claim)]
+        if len(form.claim.args) != 2 or glance(form.claim, facts) is not False:
+            return ""
+        if guesses := self.reading.guesses.union(*[rule.premise.guesses for rule in form.rules]):
+            return f"it fails as it was read, but {min(guesses)}"
+        if not self._can_stand_alone(form):
+            return _OUTSIDE
+        if not all(self._fails(each.term) for each in self._other_readings()):
+            return "it fails on one reading of its notation, but not on another"
+        whole = unfolded(form, [rule for rule in rules if not self._is_own(rule.premise)])
+        context = [*facts_about(whole.claim, self.premises), *self._constraints(whole)]
+        hypotheses = hypotheses_for(whole.claim, context)
+        if glance(whole.claim, context) is not False:
+            return "it does not hold for all values, but the earlier equations may make it true"
+        repair = repair_of(form.claim, facts, self.attempts)
+        if repair is None and not self._is_self_contained(form, whole):
+            return _OUTSIDE
+        witness = refute.sample(whole.claim, hypotheses, refute.Effort.GLANCE).witness
+        if witness is None or _is_rounding(form.claim, witness):
+            return "its sides differ by too little to tell from rounding"
+        if _holds_in_part(whole.claim, hypotheses):
+            return "it holds on a part of the range of its symbols only"
+        return Mistake(witness, repair, tuple(dict.fromkeys([*[rule.premise for rule in whole.rules], *context])))
+
+    def _source(self, claim: Term) -> list[Premise]:
+        """The equation on the row before, if this one has no other symbols."""
+        before = [each for each in self.premises if each.said and each.said.link is self.link.follows]
+        return [each for each in before[:1] if each.statement.free == claim.free]
+
+    def _is_own(self, premise: Premise) -> bool:
+        """Whether it is an earlier link of the same chain, between two expressions."""
+        return bool(premise.said and premise.said.link.first is self.link.first and premise.said.link.previous)
+
+    def _can_stand_alone(self, form: Form) -> bool:
+        """A function on one side only may have been given its value, and a bound may be a known one."""
+        claim, link = form.claim, self.link
+        left, right = claim.args
+        if claim.op != "eq":
+            return bool(link.previous) and not (_heads(left) | _heads(right))
+        if link.previous or self._source(claim):
+            return not _is_lopsided(claim)
+        is_identity = claim.size >= SMALLEST_IDENTITY and _symbols(left) == _symbols(right)
+        return (is_identity or not claim.free) and not (_is_lopsided(claim) or link.is_followed)
+
+    def _other_readings(self) -> list[Reading]:
+        choices = [frozenset(each) for count in (1, 2) for each in combinations(sorted(self.reading.doubts), count)]
+        return [other for other in map(self.link.reading, choices) if other and other.term is not self.reading.term]
+
+    def _fails(self, claim: Term) -> bool:
+        whole = unfolded(Form(claim), rules_of(self.premises)).claim
+        return all(glance(each, facts_about(each, self.premises)) is False for each in (claim, whole))
+
+    def _constraints(self, form: Form) -> list[Premise]:
+        """Equations among the claim's own symbols, which a counterexample must satisfy."""
+        used = [rule.premise for rule in form.rules]
+        equations = [each for each in self.premises if each.statement.op == "eq" and each not in used]
+        near = [each for each in equations if each.statement.free and each.statement.free <= form.claim.free]
+        return [each for each in near if not glance(each.statement, ())]
+
+    def _is_self_contained(self, form: Form, whole: Form) -> bool:
+        """Both sides have the same symbols, and those come down to plain numbers about which nothing is said."""
+        left, right = form.claim.args
+        if self.is_constrained or form.claim.op != "eq" or lacks_its_variable(form.claim):
+            return False
+        return _symbols(left) == _symbols(right) and all(map(_is_plain, whole.claim.free))
 
 
-def _other_readings(link: Link, reading: Reading) -> list[Reading]:
-    doubts = sorted(reading.doubts)
-    choices = [frozenset(each) for count in (1, 2) for each in combinations(doubts, count)]
-    return [other for other in map(link.reading, choices) if other and other.term is not reading.term]
+def _heads(term: Term) -> set[Term | str]:
+    functions = {each for each in term.free if each.data.sort.parameters and not each.data.sort.indexed}
+    return functions | {"moment" for part in term.subterms() if part.op in ("E", "Var", "Cov", "P")}
 
 
-def _fails(claim: Term, premises: Sequence[Premise]) -> bool:
-    whole = unfolded(Form(claim), rules_of(premises)).claim
-    return all(glance(each, hypotheses_for(each, facts_about(each, premises))) is False for each in (claim, whole))
-
-
-def _constraints(form: Form, premises: Sequence[Premise]) -> list[Premise]:
-    """Equations among the claim's own symbols, which a counterexample must satisfy."""
-    used = [rule.premise for rule in form.rules]
-    equations = [each for each in premises if each.statement.op == "eq" and each not in used]
-    return [each for each in equations if each.statement.free and each.statement.free <= form.claim.free]
+def _is_lopsided(claim: Term) -> bool:
+    """Whether a function or a moment stands on one side only, or a side is a bare name."""
+    sides = claim.args[:2]
+    return len({frozenset(_heads(side)) for side in sides}) > 1 or any(
+        side.op in ("variable", "shaped") for side in sides[:1]
+    )
 
 
 def _symbols(term: Term) -> set[Term]:
     return {each for each in term.free if not is_unknown_size(each)}
 
 
-def _is_self_contained(claim: Term) -> bool:
-    """Both sides have the same symbols, and those are plain numbers."""
-    left, right = claim.args[:2]
-    plain = all(
-        each.kind is not Kind.MATRIX and not each.random and "_" not in each.data.name.rstrip("_0123456789")
-        for each in claim.free
-    )
-    functions = any(each.data.sort.parameters and not each.data.sort.indexed for each in claim.free)
-    return claim.op == "eq" and _symbols(left) == _symbols(right) and plain and not functions
+def _is_plain(symbol: Term) -> bool:
+    """A label or an accent hints at a definition that may stand elsewhere."""
+    name, sort, _ = symbol.data
+    is_number = symbol.kind is not Kind.MATRIX and not symbol.random and (sort.indexed or not sort.parameters)
+    return is_number and "_" not in name.rstrip("_0123456789")
 
 
-def _repair(start: Form, premises: Sequence[Premise], attempts: Attempts) -> Term | None:
-    for form in islice(forms(start, rules_of(premises)), 1):
-        facts = facts_about(form.claim, premises)
-        repairs = refute.likely_repairs(form.claim, hypotheses_for(form.claim, facts))
-        for claim in [each for each in repairs if each.op == form.claim.op][:MOST_REPAIRS]:
-            if attempts.attempt(Form(claim), facts, False) or attempts.attempt(Form(claim), facts, True):
-                return claim
-    return None
-
-
-def _domain(claim: Term, hypotheses: Sequence[Term]) -> Term | None:
-    """A sign or range under which no counterexample is found. Only roots, bars and inequalities can have one."""
+def _holds_in_part(claim: Term, hypotheses: Sequence[Term]) -> bool:
+    """Whether no counterexample is found under some sign or range. Only roots, bars and the like can have one."""
     if claim.op == "eq" and not any(part.op in _PIECEWISE for part in claim.subterms()):
-        return None
-    rescues = refute.rescuing_hypotheses(claim, hypotheses)
-    return next((each for each in rescues if each.op != "eq"), None)
-
-
-_PIECEWISE = (
-    "abs",
-    "sqrt",
-    "if",
-    "min",
-    "max",
-    "indicator",
-    "sign",
-    "floor",
-    "ceil",
-    "asin",
-    "acos",
-    "atan",
-    "pdf",
-    "pmf",
-)
+        return False
+    return any(each.op != "eq" for each in refute.rescuing_hypotheses(claim, hypotheses))
 
 
 def _is_rounding(claim: Term, witness: refute.Witness) -> bool:

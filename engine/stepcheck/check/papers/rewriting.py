@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import count
 
 from stepcheck.check.papers.context import Premise, is_name
-from stepcheck.terms import BINDERS, WHOLE, CaptureError, Kind, Term, bind, node, opened, shape
+from stepcheck.terms import BINDERS, WHOLE, CaptureError, Kind, Term, bind, node, opened, parts, shape
 from stepcheck.tex.binders import SQUARED
 from stepcheck.tex.replacing import TWO, instantiated, is_square
 
@@ -17,7 +17,7 @@ MOST_SIZE = 1_500
 MOST_FORMS = 120
 _ARITHMETIC = ("add", "mul", "neg", "div", "pow", "number", "decimal", "scalar", "zeros", "eye")
 _OPAQUE = ("variable", "apply", "E", "Var", "Cov", "P", "derivative", "gradient", "pdf", "pmf")
-_DERIVATIVES = ("derivative", "gradient", "partial")
+DERIVATIVES = ("derivative", "gradient", "partial")
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Rule:
         """Indices, and arguments that the right side uses: `f(0) = 1` and `f(x) = 0` say nothing of f elsewhere."""
         found = set()
         for part in self.left.subterms():
-            arguments = part.args[1:] if part.op == "apply" else part.args[:1] if part.op in _DERIVATIVES else ()
+            arguments = part.args[1:] if part.op == "apply" else part.args[:1] if part.op in DERIVATIVES else ()
             for argument in [each.args[0] if each.op == "code" else each for each in arguments]:
                 name = argument.args[0] if argument.op == "shaped" or is_square(argument) else argument
                 is_index = name.kind in WHOLE and name.op == "variable" and name.data.name in ("i", "j", "k")
@@ -51,13 +51,24 @@ class Rule:
             return instantiated(self.right, captured | values)
         if term.size < self.left.size or not self._heads <= term.free:
             return term
+        if term.op == self.left.op and term.op in ("add", "mul") and not self.parameters:
+            term = self._within(term)
         if term.op not in BINDERS:
             return term.with_args(tuple(self.applied(arg, bound) for arg in term.args))
         if term.op in ("filter", "partial"):
             return term
         variable, body = opened(term, self.left, self.right, *bound)
-        domain = term.args[0] if term.op in _DERIVATIVES else self.applied(term.args[0], bound)
+        domain = term.args[0] if term.op in DERIVATIVES else self.applied(term.args[0], bound)
         return bind(term.op, domain, variable, self.applied(body, (*bound, variable)), term.data.name)
+
+    def _within(self, term: Term) -> Term:
+        """A run of the factors of a longer product, or of the terms of a longer sum."""
+        whole, run = parts(term, term.op), parts(self.left, term.op)
+        for start in range(len(whole) - len(run) + 1):
+            if whole[start : start + len(run)] == run:
+                rest = [*whole[:start], self.right, *whole[start + len(run) :]]
+                return node(term.op, *rest) if len(rest) > 1 else self.right
+        return term
 
     @cached_property
     def _heads(self) -> frozenset[Term]:
@@ -114,6 +125,10 @@ class Form:
         claim = self.claim.with_args(tuple(sides))
         return Form(claim, (*self.rules, rule)) if claim is not self.claim and claim.size < MOST_SIZE else None
 
+    @property
+    def is_balanced(self) -> bool:
+        return len({side.free for side in self.claim.args[:2]}) == 1
+
     @cached_property
     def distance(self) -> int:
         """How many things stand on one side only."""
@@ -158,7 +173,7 @@ def unfolded(form: Form, rules: Sequence[Rule]) -> Form:
 def dependences(form: Form, rules: Sequence[Rule]) -> Form:
     """With each name unfolded that hides the variable of a derivative around it."""
     for _ in rules:
-        varied = [part for part in form.claim.subterms() if part.op in _DERIVATIVES]
+        varied = [part for part in form.claim.subterms() if part.op in DERIVATIVES]
         hiding = (
             form.after(rule)
             for rule in rules
@@ -179,4 +194,4 @@ def _hides(rule: Rule, derivative: Term) -> bool:
 
 def lacks_its_variable(claim: Term) -> bool:
     """Whether something is differentiated that does not show how it depends on the variable, as in dy/dx."""
-    return any(part.op in _DERIVATIVES and not part.args[1].loose and part.args[1].free for part in claim.subterms())
+    return any(part.op in DERIVATIVES and not part.args[1].loose and part.args[1].free for part in claim.subterms())

@@ -1,0 +1,66 @@
+"""The small change, if there is one, after which a failing step is proved."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice, permutations
+
+from stepcheck import refute
+from stepcheck.check.papers.attempts import Attempts
+from stepcheck.check.papers.context import Premise
+from stepcheck.check.papers.rewriting import DERIVATIVES, Form, lacks_its_variable
+from stepcheck.check.papers.trials import glance
+from stepcheck.terms import Kind, Term, bind, opened, substitute
+from stepcheck.tex.replacing import replaced
+
+MOST_EDITS = 300  # that are sampled
+MOST_REPAIRS = 3  # that are put to the prover
+LARGEST_CLAIM = 400
+
+
+def repair_of(claim: Term, facts: Sequence[Premise], attempts: Attempts) -> Term | None:
+    if claim.size > LARGEST_CLAIM:
+        return None
+    edits = [
+        *_rebound(claim),
+        *islice(refute.small_edits(claim), MOST_EDITS),
+        *islice(_repeated(claim), MOST_EDITS // 4),
+    ]
+    likely = (each for each in edits if _is_informative(each, claim, facts) and glance(each, facts))
+    for edited in islice(likely, MOST_REPAIRS):
+        if attempts.attempt(Form(edited), facts, search=False) or attempts.attempt(Form(edited), facts, search=True):
+            return edited
+    return None
+
+
+def _is_informative(edited: Term, claim: Term, facts: Sequence[Premise]) -> bool:
+    """Not a change of relation for the weaker, nor one that makes a part cancel itself or repeats a premise."""
+    cancels = any(
+        part.op == "add" and any(each.op == "neg" and each.args[0] in part.args for each in part.args)
+        for part in set(edited.subterms()).difference(claim.subterms())
+    )
+    is_known = any(set(edited.args) == set(each.statement.args) for each in facts)
+    return (edited.op == "eq") == (claim.op == "eq") and not (cancels or is_known or lacks_its_variable(edited))
+
+
+def _rebound(claim: Term) -> Iterator[Term]:
+    """`Z` for `z` under d/dz."""
+    for part in [part for part in claim.subterms() if part.op in DERIVATIVES and not part.loose]:
+        variable, body = opened(part)
+        for wrong in sorted(body.free) if variable not in body.free and body.args else ():
+            if wrong.data.name.lower() == part.data.name.lower() and wrong.kind is Kind.REAL and not wrong.random:
+                meant = bind(part.op, part.args[0], variable, substitute(body, {wrong: variable}), part.data.name)
+                yield replaced(claim, {part: meant})
+
+
+def _repeated(claim: Term) -> Iterator[Term]:
+    """One wrong argument all through one term, as when the term was copied."""
+    arguments = [arg for part in claim.subterms() if part.op == "apply" for arg in part.args[1:] if not arg.args]
+    for place, side in reversed(list(enumerate(claim.args[:2]))):
+        for at, term in reversed(list(enumerate(side.args))) if side.op == "add" else ():
+            for old, new in permutations(dict.fromkeys(each for each in arguments if not each.loose), 2):
+                calls = [part for part in term.subterms() if part.op == "apply" and old in part.args and not part.loose]
+                if len(calls) > 1:
+                    changed = replaced(term, {call: replaced(call, {old: new}) for call in calls})
+                    edited = side.with_args((*side.args[:at], changed, *side.args[at + 1 :]))
+                    yield claim.with_args((*claim.args[:place], edited, *claim.args[place + 1 :]))
