@@ -9,6 +9,7 @@ from time import perf_counter
 
 from stepcheck.check import structure
 from stepcheck.check.chains import joined
+from stepcheck.check.citations import unknown_names
 from stepcheck.check.consistency import contradicting
 from stepcheck.check.judge import Judge, Judgement
 from stepcheck.check.results import Fact, StepResult, Verdict
@@ -50,11 +51,12 @@ def check_script(
     `starting` is told the name of each task (a step, or a look at hypotheses) before it runs. A caller that had to kill
     one runs the script again with its name in `abandoned`, mapped to the reason that its step is to give.
     """
-    return Checker(_rulebook(), budget, abandoned, starting).run(script)
+    yield from unknown_names(script, whole_library())
+    yield from Checker(whole_library(), budget, abandoned, starting).run(script)
 
 
 @cache
-def _rulebook() -> Rulebook:
+def whole_library() -> Rulebook:
     return rulebook_of(entries())
 
 

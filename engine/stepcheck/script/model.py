@@ -166,6 +166,7 @@ class Script:
     items: Block
     notation: dict[Symbol, str]  # LaTeX from `as "..."`, for variables and definitions
     problems: tuple[Problem, ...]
+    outside: tuple[Hint, ...] = ()  # the names after `by` that it does not declare, which the library may know
 
 
 def has_hole(term: Term) -> bool:

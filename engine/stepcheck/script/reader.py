@@ -92,7 +92,7 @@ class _Loader:
         problems = tuple(sorted(dict.fromkeys(reading.problems), key=lambda problem: problem.span))
         meanings, facts = reader.top.context.scope.own(), reader.top.facts.own()
         return Module(
-            Script(path, source, reader.title, items, reading.notation, problems),
+            Script(path, source, reader.title, items, reading.notation, problems, tuple(reader.citations.unresolved)),
             {name: meaning for name, meaning in meanings.items() if isinstance(meaning, Definition)},
             {name: cited for name, cited in facts.items() if cited.variables},
         )

@@ -7,6 +7,7 @@
 | rewrite  | an equation that the search may try, solved for an atom on its left                         |
 | bound    | told to the solver whenever one of its atoms occurs                                         |
 | compare  | the same, but only for a step itself and not for side conditions                            |
+| estimate | an inequality between means that the search may try                                         |
 | backward | a way to prove its conclusion; so is what a `simplify` or `rewrite` law says exists         |
 """
 
