@@ -75,12 +75,12 @@ class BlockReader:
         self._reading, self._problems, self._load = reading, reading.problems, load
         self._pending = deque(statements)
         self._indices = count()
-        self._citations = Citations()
+        self.citations = Citations()
         self._imported: set[str] = set()
 
     def read(self) -> Block:
         items = self._block(self.top, frozenset(), in_proof=False)
-        self._problems += self._citations.too_early()
+        self._problems += self.citations.too_early()
         return items
 
     def _report(self, place: Place, message: str, help: str = "") -> None:
@@ -165,7 +165,7 @@ class BlockReader:
             case "prose":
                 return Prose(span, tree.children[0].value)
         steps = chains.steps(context, tree, self._indices)
-        reader = NoteReader(context, frame.facts, self._citations)
+        reader = NoteReader(context, frame.facts, self.citations)
         return Chain(tuple(map(reader.annotated, steps, chains.notes_by_step(steps, statement.notes))))
 
     def _name_result(self, frame: Frame, name: Token, cited: Citable) -> None:
@@ -173,7 +173,7 @@ class BlockReader:
         if earlier and earlier.variables and name.value not in self._imported:
             self._report(name, f"there is already a result named `{name}`", "give this one another name")
         frame.facts.add(name.value, cited)
-        self._citations.known.add(name.value)
+        self.citations.known.add(name.value)
 
     def _import(self, frame: Frame, tree: Syntax) -> Import:
         if frame.depth:
@@ -216,7 +216,7 @@ class BlockReader:
                 (tree,), context = statement.tree.children, replace(frame.context, spans={})
                 claim = chains.shown_claim(context, tree)
                 step = Step(step.index, span_of(tree), span_of(statement.tokens[0]), claim, spans=context.spans or {})
-        return NoteReader(frame.context, frame.facts, self._citations).annotated(step, statement.notes)
+        return NoteReader(frame.context, frame.facts, self.citations).annotated(step, statement.notes)
 
     def _cases(self, frame: Frame, ends: frozenset[str]) -> Cases:
         cases = []
