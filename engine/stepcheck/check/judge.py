@@ -8,7 +8,7 @@ from functools import lru_cache
 from itertools import islice
 
 from stepcheck import refute
-from stepcheck.check.needs import readable_needs
+from stepcheck.check.needs import readable_needs, sayable
 from stepcheck.check.proving import Proof, Prover
 from stepcheck.check.results import Fact, StepResult, Verdict
 from stepcheck.check.scope import Hypothesis, Scope
@@ -67,7 +67,9 @@ class Judge:
         if sampling.witness:
             return self._refuted(step, scope, sampling.witness), None
         if proof and open_ones <= self.needs.keys():
-            needs = readable_needs([written for core, written in self.needs.items() if core in open_ones], scope)
+            needs = readable_needs(
+                [written for core, written in self.needs.items() if core in open_ones], step.claim, scope
+            )
             if needs and step.claim not in needs:
                 return replace(
                     self._proved(step, scope, proof), verdict=Verdict.CONDITIONAL, needs=needs
@@ -84,7 +86,7 @@ class Judge:
             Verdict.ASSUMED if any(ground.source == "admit" for ground in grounds) else Verdict.PROVED,
             rests_on=tuple(ground.name for ground in grounds if ground.source != "library"),
             method="rewriting" if proof.searched else "algebra" if _is_equation(step.claim) else "arithmetic",
-            conditions=definedness(step.claim),
+            conditions=tuple(map(sayable, definedness(step.claim))),
             facts=tuple(dict.fromkeys([*stated, *[lemma.fact for lemma in proof.lemmas], *laws])),
             laws=tuple(ground.name for ground in grounds if ground.source == "library"),
         )

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 
 from stepcheck import refute
 from stepcheck.check.scope import Scope
-from stepcheck.kernel import TooLargeError, assertion, assume, meaning
+from stepcheck.kernel import TooLargeError, assertion, assume, definedness, meaning
 from stepcheck.search import OutOfWork
 from stepcheck.terms import WHOLE, Term, bind, node, opened, sort_of
 
 _WORK = 2_000  # for each question of whether some needs imply another
 
 
-def readable_needs(conditions: Sequence[Term], scope: Scope) -> tuple[Term, ...]:
+def readable_needs(conditions: Sequence[Term], claim: Term, scope: Scope) -> tuple[Term, ...]:
     """Statements that imply the conditions and are known to be satisfiable with the hypotheses; none if none are."""
     needs: list[Term] = []
     for condition in conditions:
@@ -24,6 +24,12 @@ def readable_needs(conditions: Sequence[Term], scope: Scope) -> tuple[Term, ...]
             if (chosen := next(forms, None)) is None:
                 return ()
             needs.append(chosen)
+    for place, need in enumerate(needs if len(needs) > 1 else ()):  # x > 0 and y > 0, not x > 0 and x * y > 0
+        others = [other for other in needs if other is not need]
+        plainer = (each for each in definedness(claim) if each.size < need.size and each.op == need.op)
+        same = (each for each in plainer if _follows(need, [*others, each], scope) and _follows(each, needs, scope))
+        needs[place] = next(same, need)
+    needs = list(dict.fromkeys(needs))
     for need in list(needs):
         if len(needs) > 1 and _follows(need, [other for other in needs if other is not need], scope):
             needs.remove(need)
@@ -39,7 +45,7 @@ def _forms(condition: Term, earlier: Sequence[Term], scope: Scope) -> Iterator[T
         regular = (node(op, each) for each in functions for op in ("continuous", "smooth"))
         yield from (form for form in regular if _follows(condition, [*earlier, form], scope))
     yield from _disjuncts(condition)
-    yield _sayable(condition)
+    yield sayable(condition)
 
 
 def _disjuncts(condition: Term) -> Iterator[Term]:
@@ -52,9 +58,9 @@ def _disjuncts(condition: Term) -> Iterator[Term]:
         )
 
 
-def _sayable(term: Term) -> Term:
+def sayable(term: Term) -> Term:
     """Scripts say that an integral exists by saying that it is defined."""
-    return node("defined", *term.args) if term.op == "exists" else term.with_args(tuple(map(_sayable, term.args)))
+    return node("defined", *term.args) if term.op == "exists" else term.with_args(tuple(map(sayable, term.args)))
 
 
 def _follows(condition: Term, needs: Sequence[Term], scope: Scope) -> bool:

@@ -68,7 +68,7 @@ class Prover:
                     self._need(plainer)
                 proof = self.quickly(goal)
             proved.append(proof or self._need(condition))
-        self._conditions = proved
+        self._conditions, self.searched = proved, False
         self._known += [each for each in proved if each not in self._known and _is_informative(each.statement)]
         return True
 
