@@ -16,12 +16,12 @@ from stepcheck.kernel import (
     symmetry,
 )
 from stepcheck.search.context import Context
-from stepcheck.search.hypergeometric.formal import whole_difference
 from stepcheck.search.instances import local_laws
 from stepcheck.search.polynomials import atoms, coefficient, monomials, tidy, top_atoms
 from stepcheck.search.registry import attempt, needed, tactic
 from stepcheck.search.rewriting import back, is_comparison, replaced
 from stepcheck.search.theories.closed_forms import closed_form, is_hypergeometric_total
+from stepcheck.search.theories.hypergeometric.formal import whole_difference
 from stepcheck.search.theories.ranges import fitted_to
 from stepcheck.search.theories.sums import solved_for
 from stepcheck.search.theories.telescoping import related, same_term

@@ -62,6 +62,11 @@ class Sight:
             ]
             yield linear, list(dict.fromkeys([*bodies, ONE]))
 
+    def as_written(self, linear: Linear, normal: Term) -> Term:
+        """The first body in sight that has this normal form."""
+        bodies = [Linear.of(self.ctx, each)[1] for each in self.totals("sum") if each.args[0] is linear.domain]
+        return next((body for body in bodies if linear.inner.normal(body) is normal), normal)
+
     def value(self, total: Term) -> Term:
         """What a hypothesis says that the sum comes to; failing that, the sum."""
         sides = [pair for each in self.stated if each.op == "eq" for pair in (each.args, each.args[::-1])]

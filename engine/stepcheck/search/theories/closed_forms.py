@@ -8,12 +8,12 @@ from itertools import permutations
 
 from stepcheck.kernel import Theorem, symmetry, transitivity
 from stepcheck.search.context import Context
-from stepcheck.search.hypergeometric.formal import anatomy, may_be_hypergeometric, quotient, shifted
-from stepcheck.search.hypergeometric.models import Model, models
 from stepcheck.search.matching import matches
 from stepcheck.search.polynomials import monomials
 from stepcheck.search.registry import Move, Stuck, attempt, mover, needed, splitter
 from stepcheck.search.rewriting import replaced
+from stepcheck.search.theories.hypergeometric.formal import anatomy, may_be_hypergeometric, quotient, shifted
+from stepcheck.search.theories.hypergeometric.models import Model, models
 from stepcheck.search.theories.sums import body_function
 from stepcheck.search.theories.telescoping import Unsettled, related, require_order, telescoped
 from stepcheck.terms import (
@@ -30,11 +30,11 @@ from stepcheck.terms import (
     node,
 )
 
-TOTALS = {"sum": "range", "series": "ray"}
+DOMAIN_OF = {"sum": "range", "series": "ray"}
 
 
 def is_hypergeometric_total(ctx: Context, term: Term) -> bool:
-    if term.op not in TOTALS or term.args[0].op != TOTALS[term.op]:
+    if term.op not in DOMAIN_OF or term.args[0].op != DOMAIN_OF[term.op]:
         return False
     _, index, body = ctx.enter(term)
     return index in body.free and may_be_hypergeometric(body, index)
@@ -42,7 +42,7 @@ def is_hypergeometric_total(ctx: Context, term: Term) -> bool:
 
 def closed_form(ctx: Context, total: Term) -> Theorem | Term | None:
     """⊢ total = its closed form; or a condition that stands in the way of one."""
-    if total.op not in TOTALS or total.args[0].op != TOTALS[total.op] or total.kind not in SCALAR:
+    if total.op not in DOMAIN_OF or total.args[0].op != DOMAIN_OF[total.op] or total.kind not in SCALAR:
         return None
     return ctx.remember(("closed form", total), lambda: _first_way(_ways(ctx, total)))
 
@@ -94,7 +94,7 @@ def _by_model(ctx: Context, total: Term, model: Model) -> Theorem:
     return transitivity(relation, replaced(ctx, relation.right, known))
 
 
-@mover(*TOTALS)
+@mover(*DOMAIN_OF)
 def _evaluate(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
     """Without a closed form, a sum is put in terms of the similar ones that are simpler."""
     found = closed_form(ctx, atom)
@@ -113,7 +113,7 @@ def _similar(ctx: Context, total: Term, others: Iterable[Term]) -> list[Term]:
     return [other for other in alike if attempt(quotient, ctx, instance(other, index), body, index) is not None]
 
 
-@splitter(*TOTALS)
+@splitter(*DOMAIN_OF)
 def _special_case(ctx: Context, atom: Term) -> Iterator[Term]:
     if isinstance(obstacle := closed_form(ctx, atom), Term):
         yield obstacle

@@ -7,12 +7,12 @@ from fractions import Fraction
 
 from stepcheck.kernel import Theorem, convert
 from stepcheck.search.context import Context
-from stepcheck.search.hypergeometric.formal import is_rational, may_be_hypergeometric, shifted, term_ratio
 from stepcheck.search.instances import local_laws
 from stepcheck.search.polynomials import as_power, collected, factors, negated, occurs, tidy
 from stepcheck.search.registry import attempt, needed, prover
 from stepcheck.search.rewriting import back, bridge, by_algebra, normalized
 from stepcheck.search.theories.closed_forms import written_antidifferences
+from stepcheck.search.theories.hypergeometric.formal import is_rational, may_be_hypergeometric, shifted, term_ratio
 from stepcheck.search.theories.linear import Linear
 from stepcheck.search.theories.ranges import reindexings
 from stepcheck.search.theories.sums import body_function, solved_for, stated_bounds

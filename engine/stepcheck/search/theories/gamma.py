@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 
 from stepcheck.kernel import Theorem, transitivity
 from stepcheck.search.context import Context
-from stepcheck.search.hypergeometric.formal import whole_difference
 from stepcheck.search.polynomials import constant_term, tidy, top_atoms
 from stepcheck.search.registry import Move, attempt, mover, simplifier, splitter
 from stepcheck.search.rewriting import by_algebra, in_argument, replaced
+from stepcheck.search.theories.hypergeometric.formal import whole_difference
 from stepcheck.terms import MINUS_ONE, ZERO, Term, add, less, minus, mul, number
 
 LONGEST_SHIFT = 100

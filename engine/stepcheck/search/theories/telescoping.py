@@ -7,7 +7,11 @@ from functools import reduce
 
 from stepcheck.kernel import Theorem, congruence, expand, reflexivity, symmetry, transitivity
 from stepcheck.search.context import Context
-from stepcheck.search.hypergeometric.formal import (
+from stepcheck.search.polynomials import as_power, factors, split, tidy, top_atoms
+from stepcheck.search.registry import Stuck, attempt, needed
+from stepcheck.search.rewriting import back, by_algebra, chain, in_argument, replaced, then_simplify
+from stepcheck.search.theories.gamma import by_neighbour
+from stepcheck.search.theories.hypergeometric.formal import (
     factored,
     is_rational,
     quotient,
@@ -15,11 +19,7 @@ from stepcheck.search.hypergeometric.formal import (
     term_ratio,
     whole_difference,
 )
-from stepcheck.search.hypergeometric.gosper import telescoper
-from stepcheck.search.polynomials import as_power, factors, split, tidy, top_atoms
-from stepcheck.search.registry import Stuck, attempt, needed
-from stepcheck.search.rewriting import back, by_algebra, chain, in_argument, replaced, then_simplify
-from stepcheck.search.theories.gamma import by_neighbour
+from stepcheck.search.theories.hypergeometric.gosper import telescoper
 from stepcheck.search.theories.linear import Linear, Piece, combination
 from stepcheck.search.theories.sums import body_function
 from stepcheck.terms import (
