@@ -1,1 +1,0 @@
-"""Guesses about hypergeometric terms, made as if there were no poles. They prove nothing."""
