@@ -26,16 +26,16 @@ def _by_form(ctx: Context, goal: Term) -> Theorem | None:
         regrouped = body_congruence(subject, bound, by_algebra(inner, body, node(body.op, first, rest)))
         return back(in_argument(goal, 0, regrouped), law)
     for name, values in _laws(inner, bound, body):
-        law = attempt(ctx.law, f"continuous_{name}", **values)
-        if law and law.statement is goal:
-            return law
+        proof = attempt(ctx.law, f"continuous_{name}", **values)
+        if proof and proof.statement is goal:
+            return proof
     return None
 
 
 def _laws(inner: Context, bound: Term, body: Term) -> Iterator[tuple[str, dict[str, Term]]]:
     if body.op == "lambda":
         if body.args[1].op == "apply" and len(body.args[1].args) == 3:
-            yield "surface", {"w": body.args[1].args[0]}
+            yield from ((name, {"w": body.args[1].args[0]}) for name in ("surface", "flipped"))
     elif bound not in body.free:
         yield "constant", {"c": body}
     elif body is bound:

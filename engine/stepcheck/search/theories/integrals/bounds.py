@@ -8,10 +8,10 @@ from functools import partial
 from stepcheck.kernel import Theorem
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import atoms, factors
-from stepcheck.search.registry import attempt, fact_source, gather, prover, simplifier, tactic
+from stepcheck.search.registry import attempt, fact_source, gather, needed, prover, simplifier, tactic
 from stepcheck.search.theories.integrals.integral import Integral, forward, shape_of, weight
-from stepcheck.search.theories.linear import Linear
-from stepcheck.terms import ONE, SCALAR, ZERO, Term, at_most, function, mul
+from stepcheck.search.theories.linear import Linear, combination
+from stepcheck.terms import MINUS_ONE, ONE, SCALAR, ZERO, Term, at_most, function, mul, node
 
 
 @prover("lt", "le")
@@ -40,6 +40,22 @@ def _of_one(ctx: Context, atom: Term) -> Iterator[Theorem]:
         yield attempt(linear.law, "positive", f=body) or linear.law("nonnegative", f=body)
     if any(part.op == "abs" for part in factors(body)):
         yield linear.law("triangle", f=mul(*[part.args[0] if part.op == "abs" else part for part in factors(body)]))
+
+
+@tactic(17)
+def compare_as_written(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """Two integrals over one interval, by their integrands: their values may say much less."""
+    if goal.op not in ("le", "lt") or any(side.op != "integral" for side in goal.args):
+        return None
+    low, high = (Integral.of(ctx, side) for side in goal.args)
+    if low.interval is not high.interval:
+        return None
+    pieces, linear = [(ONE, high.body), (MINUS_ONE, low.body)], low.linear
+    inside = linear.throughout(needed(low.inner.search(node(goal.op, ZERO, combination(pieces)), depth + 1)))
+    name = "positive" if goal.op == "lt" else "nonnegative"
+    return ctx.obvious(
+        goal, linear.law(name, linear.existence(pieces), inside, f=combination(pieces)), linear.spread(pieces)
+    )
 
 
 @tactic(42)

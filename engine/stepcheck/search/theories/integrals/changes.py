@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from stepcheck.kernel import transitivity
+from stepcheck.kernel import domain_congruence, transitivity
 from stepcheck.search.polynomials import collected, is_arithmetic, product_of, split, tidy
 from stepcheck.search.registry import Stuck, attempt, gather, needed
-from stepcheck.search.rewriting import in_argument
+from stepcheck.search.rewriting import chain, in_argument
 from stepcheck.search.theories.integrals.families import HALF_LINE, UNIT
 from stepcheck.search.theories.integrals.integral import Ends, Integral, Value, shape_of
 from stepcheck.search.theories.limits.forms import sign_of
@@ -69,23 +69,27 @@ def as_difference(integral: Integral, wider: Term) -> Value | None:
     ends = [mine for mine, other in zip(integral.interval.args, wider.args, strict=True) if mine is not other]
     if len(ends) != 1 or ends[0].kind not in SCALAR:
         return None
-    ctx, whole = integral.ctx, Integral.of(integral.ctx, bind("integral", wider, integral.x, integral.body))
+    ctx, whole = integral.ctx, integral.across(wider)
     exists, equation = needed(ctx.prove(integral.linear.exists(integral.body))), split_at(whole, ends[0]).equation
     rest = next(piece for piece in equation.right.args if piece is not integral.term)
     return Value(exists, ctx.obvious(equal(integral.term, minus(whole.term, rest)), equation))
 
 
-def by_symmetry(integral: Integral) -> Value | None:
+def by_symmetry(integral: Integral, depth: int = 0) -> Value | None:
     """An even or odd integrand over an interval about 0: the lower half is reflected onto the upper."""
-    x, body = integral.x, integral.body
-    if integral.shape != "line" and (integral.shape != "finite" or tidy(add(*integral.interval.args)) is not ZERO):
+    ctx, (low, high) = integral.ctx, integral.interval.args
+    if integral.shape != "line" and (integral.shape != "finite" or tidy(add(low, high)) is not ZERO):
         return None
-    mirrored = substitute(body, {x: opposite(x)})
-    if all(integral.inner.normal(add(body, each)) is not ZERO for each in (mirrored, opposite(mirrored))):
-        return None
+    change = substitution(integral.across(node("interval", low, ZERO)), opposite(integral.x))
+    upper = Integral.of(ctx, change.result)
+    parities = (upper.inner.search(equal(upper.body, each), depth) for each in (integral.body, opposite(integral.body)))
+    parity = needed(next(filter(None, parities), None))
     exists, equation = split_at(integral, ZERO)
-    lower = substituted(Integral.of(integral.ctx, equation.right.args[0]), opposite(x))
-    return Value(exists, transitivity(equation, in_argument(equation.right, 0, lower.equation)))
+    reflected = change.prove().equation
+    reflected = chain(
+        reflected, domain_congruence(reflected.right, ctx.simplify(reflected.right.args[0])), upper.linear.over(parity)
+    )
+    return Value(exists, transitivity(equation, in_argument(equation.right, 0, reflected)))
 
 
 def breaks(integral: Integral) -> list[Term]:
@@ -214,6 +218,6 @@ def inner_functions(integral: Integral) -> list[Term]:
                 found.append(part)
             if not is_arithmetic(part):
                 found += [arg for arg in part.args if arg.kind in SCALAR and integral.varies(arg) and not arg.loose]
-            elif part.op == "pow" and part.args[1].kind is not Kind.NAT:
+            elif part.op == "pow" and part.args[1].kind is not Kind.NAT and part.args[0].op != "pow":
                 found += [part.args[0], *[part] * (part.args[1].kind is Kind.REAL and part.args[1].data > 0)]
     return [each for each in dict.fromkeys(found) if each is not x]

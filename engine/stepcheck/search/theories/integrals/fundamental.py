@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import replace
 from fractions import Fraction
 
-from stepcheck.kernel import Theorem
+from stepcheck.kernel import Theorem, symmetry, transitivity
 from stepcheck.search.polynomials import collected, product_of, tidy
 from stepcheck.search.registry import attempt, needed
-from stepcheck.search.rewriting import back, bridge
+from stepcheck.search.rewriting import as_zero, back, bridge, isolate
 from stepcheck.search.theories.integrals.antiderivatives import from_table
 from stepcheck.search.theories.integrals.families import TWO
 from stepcheck.search.theories.integrals.integral import Ends, Integral, Value
@@ -22,9 +22,7 @@ from stepcheck.terms import (
     Kind,
     Term,
     add,
-    equal,
     function,
-    minus,
     mul,
     node,
     number,
@@ -58,7 +56,7 @@ def integrated_by_parts(integral: Integral, u: Term) -> Theorem:
     other = inner.normal(mul(integral.slope(u), v))
     whole = by_antiderivative(replace(integral, body=add(integral.body, other)), mul(u, v))
     split = integral.linear.law("add", f=integral.body, g=other)
-    return ctx.obvious(equal(integral.term, minus(whole.equation.right, split.right.args[1])), whole.equation, split)
+    return isolate(ctx, as_zero(ctx, transitivity(symmetry(split), whole.equation)), integral.term)
 
 
 def of_continuous(integral: Integral) -> Theorem | None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from stepcheck.kernel import Theorem, factor, transitivity
@@ -11,8 +11,9 @@ from stepcheck.search.context import Context
 from stepcheck.search.polynomials import collected, grouped, is_literal_power, negated, tidy
 from stepcheck.search.registry import Stuck, attempt, needed
 from stepcheck.search.rewriting import back, bridge, in_argument
-from stepcheck.search.theories.limits.near import MINUS_INFINITY, Near, varying_parts
+from stepcheck.search.theories.limits.near import MINUS_INFINITY, Near
 from stepcheck.search.theories.linear import Linear
+from stepcheck.search.theories.nearby import _varying_parts as varying_parts
 from stepcheck.terms import (
     EULER,
     INFINITY,
@@ -134,6 +135,16 @@ class Integral:
     def varies(self, term: Term) -> bool:
         return self.x in term.free
 
+    def across(self, interval: Term) -> Integral:
+        return Integral.of(self.ctx, bind("integral", interval, self.x, self.body))
+
+    def normal(self) -> Integral:
+        return replace(self, body=self.inner.normal(self.body))
+
+    def pieces(self) -> list[Integral]:
+        """The integrals of the integrand's terms, less their constant factors."""
+        return [replace(self, body=part) for _, part in grouped(self.body, self.varies)]
+
     def contains(self, point: Term) -> bool:
         return self.ctx.prove(node("member", point, self.interval)) is not None
 
@@ -143,7 +154,8 @@ class Integral:
     def powers(self) -> dict[Term, Term]:
         """The integrand's varying bases, up to sign, with their exponents; exponentials are taken to the base e."""
         body = self.body if self.body.op != "add" else factor(self.body, self.inner.prove).right
-        powers, logarithms = {}, []
+        powers: dict[Term, Term] = {}
+        logarithms = []
         for base, exponent in _rationalised(collected(body)).items():
             if self.varies(base):
                 base = negated(base) if negated(base) in powers else base

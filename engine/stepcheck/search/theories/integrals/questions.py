@@ -5,26 +5,22 @@ Ways that are quick and always make progress belong to the normal form. The othe
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
-from stepcheck.kernel import Theorem, transitivity
+from stepcheck.kernel import Theorem, reflexivity, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.instances import local_laws
-from stepcheck.search.polynomials import coefficient, grouped, linear_in, split, tidy, top_atoms
+from stepcheck.search.polynomials import coefficient, costly, linear_in, split, top_atoms
 from stepcheck.search.proposals import antiderivative
 from stepcheck.search.registry import Move, attempt, mover, needed, prover, simplifier, splitter, tactic
-from stepcheck.search.rewriting import back, by_algebra, replaced, then_simplify
+from stepcheck.search.rewriting import back, by_algebra, replaced, rewrite, then_simplify
 from stepcheck.search.theories.integrals.antiderivatives import from_table
 from stepcheck.search.theories.integrals.changes import (
     Change,
-    as_difference,
     breaks,
     by_symmetry,
     inner_functions,
-    reversed_ends,
-    split_at,
     split_at_a_break,
     split_at_a_pole,
     standardisation,
@@ -32,34 +28,28 @@ from stepcheck.search.theories.integrals.changes import (
     substitution,
     turned_forwards,
 )
-from stepcheck.search.theories.integrals.families import HALF_LINE, UNIT, by_family, recognised
+from stepcheck.search.theories.integrals.families import UNIT, by_family, recognised
 from stepcheck.search.theories.integrals.fundamental import (
     by_antiderivative,
     by_comparison,
-    integrated_by_parts,
     of_continuous,
 )
 from stepcheck.search.theories.integrals.integral import Integral, Value, weight
-from stepcheck.search.theories.limits.near import lasting, opposite
+from stepcheck.search.theories.limits.near import lasting
 from stepcheck.search.theories.linear import Linear
 from stepcheck.terms import (
-    MINUS_ONE,
+    EULER,
     NATURALS,
     ONE,
     SCALAR,
     ZERO,
     Term,
-    add,
-    bind,
     equal,
     instance,
     less,
-    minus,
-    mul,
     node,
     number,
     over,
-    power,
 )
 
 Way = Callable[[Integral], Value | None]
@@ -67,18 +57,18 @@ SHARE = 0.5  # of the budget that is left, for one way
 MOST_SUBSTITUTIONS = 4
 
 
-def _first(integral: Integral, ways: Iterable[Way]) -> Value | None:
+def first_of(integral: Integral, ways: Iterable[Way]) -> Value | None:
     within = integral.ctx.engine.budget.within
     return next(filter(None, (within(SHARE, attempt, way, integral) for way in ways)), None)
 
 
 def _quickly(integral: Integral) -> Value | None:
-    return lasting(integral.ctx, ("integral", integral.term), lambda: _first(integral, _quick_ways(integral)))
+    return lasting(integral.ctx, ("integral", integral.term), lambda: first_of(integral, _quick_ways(integral)))
 
 
 def _quick_ways(integral: Integral) -> list[Way]:
     if integral.is_arbitrary:
-        return [turned_forwards, split_at_a_break, *[_by_table] * _has_slopes(integral.body), _by_argument]
+        return [turned_forwards, split_at_a_break, *[_by_table] * has_slopes(integral.body), _by_argument]
     if not recognised(integral):
         return [turned_forwards, _of_power, split_at_a_break, _by_table, _as_a_family, by_symmetry, split_at_a_pole]
     if integral.interval is UNIT and all(base.op in ("add", "variable") for base in integral.powers()):
@@ -87,7 +77,7 @@ def _quick_ways(integral: Integral) -> list[Way]:
     return [by_family]
 
 
-def _has_slopes(term: Term) -> bool:
+def has_slopes(term: Term) -> bool:
     return any(part.op == "derivative" for part in term.subterms())
 
 
@@ -112,10 +102,8 @@ def _as_a_family(integral: Integral) -> Value | None:
 
 def _if_closed(ctx: Context, change: Change, is_solved: Callable[[Integral], object]) -> Value | None:
     """The value, if the change leads to integrals that are solved."""
-    result = Integral.of(ctx, change.result)
-    body = result.inner.normal(result.body)
-    pieces = [replace(result, body=part) for _, part in grouped(body, result.varies)]
-    if not all(map(is_solved, pieces)) and not is_solved(replace(result, body=body)):
+    result = Integral.of(ctx, change.result).normal()
+    if not all(map(is_solved, result.pieces())) and not is_solved(result):
         return None
     value = change.prove()
     equation = then_simplify(ctx, value.equation)
@@ -138,27 +126,28 @@ def _by_argument(integral: Integral) -> Value | None:
     return substituted(integral, arguments[0])
 
 
-def _patiently(integral: Integral) -> Value | None:
-    """A closed form, by a substitution that leads to one or by an antiderivative that SymPy proposes."""
+def by_substitution(integral: Integral) -> Value | None:
+    """A closed form, by a substitution that leads to one."""
 
-    def by_substitution(u: Term, _: Integral) -> Value | None:
+    def closed_by(u: Term, _: Integral) -> Value | None:
         return _if_closed(integral.ctx, substitution(integral, u), lambda each: recognised(each) or _quickly(each))
 
-    def by_proposal(_: Integral) -> Value:
-        return by_antiderivative(integral, needed(antiderivative(integral.inner, integral.body, integral.x)))
-
-    guesses = [*inner_functions(integral)[:MOST_SUBSTITUTIONS]]
     if recognised(integral):
         return attempt(by_family, integral)
-    ways = [] if integral.is_arbitrary else [*[partial(by_substitution, u) for u in guesses], by_proposal]
-    return lasting(integral.ctx, ("closed form", integral.term), partial(_first, integral, ways))
+    guesses = [] if integral.is_arbitrary else inner_functions(integral)[:MOST_SUBSTITUTIONS]
+    ways = [partial(closed_by, u) for u in guesses]
+    return lasting(integral.ctx, ("substituted", integral.term), partial(first_of, integral, ways))
 
 
-def _mirror(integral: Integral) -> list[Term]:
-    """The reflection that takes the interval to itself, if there is one."""
-    if integral.shape == "finite":
-        return [minus(add(*integral.interval.args), integral.x)]
-    return [opposite(integral.x)] if integral.shape == "line" else []
+def _by_proposal(integral: Integral) -> Value | None:
+    """By an antiderivative that SymPy proposes. It has none to offer for a power with a symbolic exponent."""
+
+    def checked(_: Integral) -> Value:
+        return by_antiderivative(integral, antiderivative(integral.inner, integral.body, integral.x))
+
+    symbolic = any(base is not EULER and times.op != "number" for base, times in integral.powers().items())
+    ways = [] if symbolic or integral.is_arbitrary or recognised(integral) else [checked]
+    return lasting(integral.ctx, ("proposed", integral.term), partial(first_of, integral, ways))
 
 
 @simplifier("integral")
@@ -206,7 +195,21 @@ def exists_by_closed_form(ctx: Context, goal: Term, _: int) -> Theorem | None:
     if goal.op != "integrable":
         return None
     step = ctx.simplify(goal)
-    return back(step, needed(_patiently(Integral.of(ctx, step.right))).exists)
+    integral = Integral.of(ctx, step.right)
+    return back(step, needed(by_substitution(integral) or _by_proposal(integral)).exists)
+
+
+@tactic(26)
+def by_proposed_antiderivatives(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    def evaluated(inner: Context, part: Term) -> Theorem | None:
+        if "integral" not in costly(part):
+            return reflexivity(part)
+        value = attempt(lambda: _by_proposal(Integral.of(inner, part))) if part.op == "integral" else None
+        return value and value.equation
+
+    normal = ctx.simplify(goal)
+    step = rewrite(ctx, normal.right, evaluated)
+    return None if step.right is step.left else back(transitivity(normal, step), ctx.search(step.right, depth + 1))
 
 
 def _as_part_of_known(integral: Integral) -> Theorem | None:
@@ -218,65 +221,8 @@ def _as_part_of_known(integral: Integral) -> Theorem | None:
 
 @mover("integral")
 def _closed_form(ctx: Context, atom: Term, _: Sequence[Term]) -> Iterator[Move]:
-    value = _patiently(Integral.of(ctx, atom))
+    value = by_substitution(Integral.of(ctx, atom))
     yield "closed form", value and value.equation
-
-
-@mover("integral")
-def _towards_others(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
-    """Where there is no closed form: splitting, substitution and parts, as the other integrals in sight suggest."""
-    integral = Integral.of(ctx, atom)
-    if _patiently(integral) or recognised(integral):
-        return
-    rivals = [
-        other for other in others if other.op == "integral" and other is not atom and other.args[0].op == "interval"
-    ]
-    for key, way in _ways_towards(integral, rivals):
-        value = ctx.remember((key, atom), partial(_first, integral, [way]))
-        yield (key, atom), value and value.equation
-    by_parts = any(map(_has_slopes, [atom, *rivals])) if integral.is_arbitrary else rivals
-    for u in _parts_to_differentiate(integral) if by_parts else ():
-        yield ("parts", u, atom), ctx.remember(("parts", u, atom), partial(attempt, integrated_by_parts, integral, u))
-
-
-def _ways_towards(integral: Integral, rivals: Sequence[Term]) -> Iterator[tuple[Hashable, Way]]:
-    x, (low, high) = integral.x, integral.interval.args
-    unlike = [rival for rival in rivals if rival.args[1] is not integral.term.args[1]]
-    guesses = [*inner_functions(integral)[:MOST_SUBSTITUTIONS], *_mirror(integral)] if unlike or not rivals else []
-    points = [ZERO] if integral.shape == "line" or tidy(add(low, high)) is ZERO else []
-    if rivals and recognised(Integral.of(integral.ctx, bind("integral", HALF_LINE, x, integral.body))):
-        yield "tail", partial(as_difference, wider=HALF_LINE)
-    for rival in rivals:
-        ends = rival.args[0].args
-        if ends == (high, low):
-            yield "reverse", reversed_ends
-        elif rival.args[1] is integral.term.args[1]:
-            points += [end for end in ends if end.kind in SCALAR and end not in (low, high)]
-            yield ("difference", rival), partial(as_difference, wider=rival.args[0])
-        else:
-            guesses += _maps_onto(x, low, high, rival.args[0])
-    for point in dict.fromkeys(points):
-        yield ("split", point), partial(split_at, point=point)
-    for u in dict.fromkeys(guesses):
-        yield ("substitute", u), partial(substituted, u=u)
-
-
-def _maps_onto(x: Term, low: Term, high: Term, interval: Term) -> list[Term]:
-    """Simple functions that take low..high onto the interval."""
-    start, stop = interval.args
-    if (low, high) == (start, stop):
-        return [power(x, MINUS_ONE)] if interval is HALF_LINE else []
-    if all(end.kind in SCALAR for end in (low, high, start, stop)):
-        stretch = over(minus(stop, start), minus(high, low))
-        return [add(start, mul(stretch, minus(x, low))), minus(stop, mul(stretch, minus(x, low)))]
-    if high is stop and low.kind in SCALAR and start.kind in SCALAR:
-        return [add(start, minus(x, low))]
-    return [opposite(x), power(x, MINUS_ONE)]
-
-
-def _parts_to_differentiate(integral: Integral) -> list[Term]:
-    powers = [power(*each) for each in integral.powers().items()]
-    return powers if len(powers) > 1 else [integral.body]
 
 
 @splitter("integral", "integrable")

@@ -10,7 +10,7 @@ from stepcheck.kernel import conjoin, generalize, symmetry
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import collected, linear_in, split
 from stepcheck.search.registry import Stuck, attempt, needed
-from stepcheck.search.theories.limits.near import MINUS_INFINITY, Limit, Near, finite, opposite, swapped
+from stepcheck.search.theories.limits.near import FAR, MINUS_INFINITY, Limit, Near, finite, opposite, swapped
 from stepcheck.terms import (
     BINDERS,
     EULER,
@@ -25,7 +25,9 @@ from stepcheck.terms import (
     at_most,
     bind,
     function,
+    instance,
     less,
+    make,
     minus,
     mul,
     node,
@@ -205,12 +207,22 @@ def _of_function(near: Near, body: Term, find: Find) -> Limit | None:
     if inside.sign > 0 and body.op in ("log", *_ODD):
         return near.limit("diverges_log" if body.op == "log" else f"limit_{body.op}", inside)
     if inside.sign:
-        return None
+        is_composed = inside.sign > 0 and argument is not near.x and body.op == "apply"
+        return _through_infinity(near, inside, function_of(near, body, argument), find) if is_composed else None
     if body.op == "log" and inside.value is ZERO:
         return near.turned(near.limit("diverges_log", raised(near, inside, MINUS_ONE)), body)
     outer = function_of(near, body, argument)
     names = ["limit_differentiable", "limit_continuous"]
     return next(filter(None, (attempt(near.limit, name, inside, g=outer) for name in names)), None)
+
+
+def _through_infinity(near: Near, inside: Limit, outer: Term, find: Find) -> Limit | None:
+    """By the limit that the outer function has at infinity, as a function of reals or as a sequence."""
+    for name, approach in (("limit_outer", FAR), ("limit_subsequence", make("approach", (INFINITY,), "nat"))):
+        far = Near.along(near.ctx, approach)
+        if (known := find(far, instance(outer, far.x))) and not known.sign:
+            return near.limit(name, inside, *known.proofs, g=outer, a=known.value)
+    return None
 
 
 def arguments(near: Near, body: Term) -> list[Term]:

@@ -33,6 +33,7 @@ from stepcheck.terms import (
     NATURALS,
     ONE,
     REALS,
+    SCALAR,
     ZERO,
     Kind,
     Term,
@@ -163,7 +164,7 @@ class Near:
     def limit(self, name: str, *known: Limit | Theorem, **values: Term) -> Limit:
         """The limit that the law of that name concludes. The first two limits known are those of f and g."""
         limits = [each for each in known if isinstance(each, Limit)]
-        for each, (body, value) in zip(limits, ("fa", "gb"), strict=False):
+        for each, (body, value) in zip(limits, (("f", "a"), ("g", "b")), strict=False):
             values = {body: each.upwards(each.body), value: each.value, **values}
         proofs = [proof for each in known for proof in (each.proofs if isinstance(each, Limit) else [each])]
         law = self.law(name, *proofs, **values)
@@ -196,7 +197,11 @@ class Near:
 
     def signed(self, *terms: Term) -> Context:
         """Knowing also the eventual sign of each value that the terms' formulas hang on."""
-        values = [value for term in terms for part in varying_parts(term, self.x) for value in critical(part)]
+        found = [part for term in terms for part in varying_parts(term, self.x)]
+        values = [value for part in found for value in critical(part)]
+        values += [
+            minus(*part.args) for part in found if part.op == "interval" and {end.kind for end in part.args} <= SCALAR
+        ]
         signs = [self.sign_of(value) for value in dict.fromkeys(values) if self.varies(value)]
         return self.inner.knowing(assume(sign) for sign in sorted(set(filter(None, signs))))
 

@@ -23,7 +23,23 @@ from stepcheck.search.registry import attempt, needed
 from stepcheck.search.theories.limits.forms import Find, arguments, by_form, function_of, plus, raised, sign_of, times
 from stepcheck.search.theories.limits.near import Limit, Near, finite
 from stepcheck.search.theories.limits.paths import Path
-from stepcheck.terms import EULER, ONE, ZERO, Term, add, bind, less, minus, mul, node, over, parts, power
+from stepcheck.terms import (
+    EULER,
+    MINUS_ONE,
+    ONE,
+    ZERO,
+    Kind,
+    Term,
+    add,
+    bind,
+    less,
+    minus,
+    mul,
+    node,
+    over,
+    parts,
+    power,
+)
 
 
 @dataclass(frozen=True)
@@ -70,8 +86,9 @@ class Orders:
             return needed(by_form(near, scale, self.find))
         small, large = sorted(powers, key=lambda base: -base.size)[:2]
         if len(powers) == 2 and small is node("log", large) and tidy(add(*powers.values())) is ZERO:
-            slow = near.limit("limit_slow_log", self._limit(large))
-            return near.restated(raised(near, slow, powers[small]), scale)
+            top = small if needed(sign_of(near.ctx, powers[small])) > 0 else large
+            quotient = near.limit("limit_slow_log" if top is small else "diverges_over_log", self._limit(large))
+            return near.restated(raised(near, quotient, powers[top]), scale)
         return near.restated(self._limit(power(EULER, _logarithm(scale))), scale)
 
     def _scaled(self, ratio: Limit, order: Order) -> Order:
@@ -121,6 +138,10 @@ class Orders:
             return self._exact(_merged(power(EULER, logarithm)))
         order = self.of(base)
         ratio = finite(raised(self.near, self._ratio(base, order), exponent))
+        if order.scale is not ONE and exponent.op == "number" and exponent.kind is Kind.REAL:
+            signed = self.near.signed(order.scale, power(base, exponent))
+            apart = signed.law("mul_pow", x=base, y=power(order.scale, MINUS_ONE), a=exponent)
+            ratio = self.near.restated(ratio, apart.right, apart)
         return Order(_merged(power(order.scale, exponent)), ratio)
 
     def _of_gamma(self, argument: Term) -> Order:
