@@ -79,7 +79,7 @@ def test_a_class_is_graded_and_each_file_costs_only_itself(run):
 
 def test_what_runs_out_of_time_is_not_checked(run):
     Path("in/slow.deriv").write_text(
-        RIGHT + "lemma l\nshow x = x\n" + "".join(f"x <= x + {n}\n" for n in range(3000)) + "qed"
+        RIGHT + "lemma l\nshow x = x\n" + "".join(f"x <= x + {n}\n" for n in range(200)) + "qed"
     )
     assert run("grade sheet.deriv in --time-limit 0.001").exit_code == 1
     assert outcomes() == {"slow.deriv": "not checked"}

@@ -40,6 +40,18 @@ def hint(text, solution=None):
             "(a + 1)^2",
             "= (a^2 + 2 * a + 1) * (b + 1)^2 * i",
         ),
+        (
+            "let H, D : event\nassume P(D) > 0\nP(H | D) = ? = 1 - P(not H | D)",
+            "definition",
+            "P(H | D)",
+            "= P(H, D) / P(D)",
+        ),
+        (
+            "diff(a * sin(a), a) = ? = sin(a) + a * cos(a)",
+            "the product rule",
+            "diff(a * sin(a), a)",
+            "= diff(a, a) * sin(a) + a * diff(sin(a), a)",
+        ),
         ("theorem t\nshow (a + 1)^2 = a^2 + 2a + 1\nqed", "algebra", "(a + 1)^2", ""),
     ],
 )

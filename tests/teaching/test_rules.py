@@ -45,13 +45,12 @@ def filled(body, sheet=SHEET):
         (SHEET, f'"My own words."\ndefine h = log(g)\nlet spare : real\n{HONEST} @mine'),
         (
             SHEET,
-            f"lemma own\nlet y : real\nshow (y + 1)^2 = y^2 + 2y + 1\n(y + 1)^2 = (y + 1) * (y + 1) = y^2 + 2y + 1\nqed\n{HONEST}",
+            f"lemma own\nlet y : real\nshow (y+1)^2 = y^2+2y+1\n(y+1)^2 = (y+1) * (y+1) = y^2+2y+1\nqed\n{HONEST}",
         ),
         (SHEET, f"case a > b\n{HONEST}\ncase a <= b\n{HONEST}"),
         (
             INDUCTION,
-            BASE
-            + "sum(k for k in 1..n + 1) = sum(j for j in 1..n) + n + 1 = n * (n + 1) / 2 + n + 1 = (n + 2) * (n + 1) / 2",
+            BASE + "sum(k for k in 1..n + 1) = sum(j for j in 1..n) + n + 1 = n*(n+1)/2 + n + 1 = (n+2)*(n+1)/2",
         ),
         ("let a, b : real\ntheorem t\nshow a^2 + b^2 >= 2a * b\n?\nqed", "a^2 + b^2 - 2a * b = (a - b)^2 >= 0"),
         (

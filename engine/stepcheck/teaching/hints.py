@@ -20,7 +20,7 @@ from stepcheck.script.model import Cases, Chain, Induction, Script, Step, has_ho
 from stepcheck.script.tokens import LINE_BREAK
 from stepcheck.teaching.arithmetic import tidy
 from stepcheck.teaching.links import SYMMETRIC, Link
-from stepcheck.teaching.moves import next_lines
+from stepcheck.teaching.moves import Move, moves
 from stepcheck.teaching.patterns import Spelling, fills, is_hole
 from stepcheck.teaching.places import Place, is_gap, places
 from stepcheck.terms import RELATIONS, TRUE, Term, bind, instance, node, opened
@@ -115,19 +115,24 @@ def from_checker(script: Script, gap: Gap, check: Check) -> Hints | None:
     if not whole:
         return None
     source, link = "the checker's proof", Link.of(claim)
-    wanted, spelt = Link.of(gap.step.claim).right, Spelling(script)
-    lines = (
-        next_lines(link.left, link.right, _facts(whole[0])) if link.op in RELATIONS and link.left is not TRUE else []
-    )
-    fitting = (line for line in lines if is_hole(wanted) or not gap.chain or fills(spelt(wanted), spelt(line)))
+    proposed = [*islice(_fitting(script, gap, link, whole[0].facts), MOST_CANDIDATES)]
     same = link.op if link.op in SYMMETRIC else "iff" if link.op == "implies" else "eq"
-    halves = [
-        [node(same, link.left, line), node(link.op, line, link.right)] for line in islice(fitting, MOST_CANDIDATES)
-    ]
-    for (first, _), results in zip(halves, proofs(halves), strict=True):
+    halves = [[node(same, link.left, move.line), node(link.op, move.line, link.right)] for move in proposed]
+    for (_, reason), (first, _), results in zip(proposed, halves, proofs(halves), strict=True):
         if results:
-            return Hints(source, _rule(results[0]), _part(first), _rest(first) if gap.chain else script_text(first))
+            rule = _described(reason) if isinstance(reason, Fact) else reason or _rule(results[0])
+            return Hints(source, rule, _part(first), _rest(first) if gap.chain else script_text(first))
     return Hints(source, _rule(whole[0]), _part(claim), "")
+
+
+def _fitting(script: Script, gap: Gap, link: Link, facts: Sequence[Fact]) -> Iterator[Move]:
+    """The moves that fit the hole, and get somewhere. Only in a base may one go all the way."""
+    spelt, wanted = Spelling(script), Link.of(gap.step.claim).right
+    ends = {tidy(spelt(end)) for end in ([link.left] if gap.place.is_base else [link.left, link.right])}
+    for move in moves(link.left, link.right, facts) if link.op in RELATIONS and link.left is not TRUE else ():
+        is_new = tidy(spelt(move.line)) not in ends or (isinstance(move.reason, str) and bool(move.reason))
+        if is_new and (not gap.chain or fills(spelt(wanted), spelt(move.line))):
+            yield move
 
 
 def _goal(gap: Gap) -> Term | None:
@@ -167,13 +172,6 @@ def _closed(binders: Sequence[tuple[Term, Term]], claim: Term) -> Term:
     for binder, variable in reversed(binders):
         claim = bind("all", binder.args[0], variable, claim, variable.data.name)
     return claim
-
-
-def _facts(result: StepResult) -> Iterator[Fact]:
-    """Those that tell most first."""
-    yield from (fact for fact in result.facts if not fact.source.startswith("library"))
-    yield from telling_facts(result)
-    yield from (fact for fact in result.facts if fact.source.startswith("library"))
 
 
 def _rule(result: StepResult) -> str:

@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
 
 from stepcheck.render.changes import FLAT
 from stepcheck.script.context import FIRST_FRESH_SERIAL
-from stepcheck.script.model import HOLE, Let, Script, walk
-from stepcheck.terms import BINDERS, Term, make, node
-
-Values = Mapping[Term, Term]
+from stepcheck.script.model import HOLE, Let, Script, has_hole, walk
+from stepcheck.terms import BINDERS, Term, make
 
 
 class Spelling:
@@ -51,30 +48,13 @@ def is_hole(term: Term) -> bool:
 
 
 def fills(pattern: Term, term: Term) -> bool:
-    """Whether `term` is `pattern` with something in each hole."""
-    return match(pattern, term, frozenset(filter(is_hole, pattern.free))) is not None
-
-
-def match(pattern: Term, term: Term, unknowns: frozenset[Term]) -> Values | None:
-    """Values that make `pattern` read as `term`. An unknown may stand for several terms of a sum or product."""
-
-    def one(part: Term, other: Term, values: Values) -> Iterator[Values]:
-        if part in unknowns:
-            if values.get(part, other) is other:
-                yield {**values, part: other}
-        elif part.free.isdisjoint(unknowns):
-            if part is other:
-                yield values
-        elif part.op == other.op:
-            yield from each(part.op, part.args, other.args, values)
-
-    def each(op: str, parts: Sequence[Term], others: Sequence[Term], values: Values) -> Iterator[Values]:
-        if not parts or not others:
-            yield from () if parts or others else (values,)
-            return
-        longest = len(others) - len(parts) + 1 if op in FLAT and parts[0] in unknowns else 1
-        for length in range(1, longest + 1):
-            for found in one(parts[0], node(op, *others[:length]) if length > 1 else others[0], values):
-                yield from each(op, parts[1:], others[length:], found)
-
-    return next(one(pattern, term, {}), None)
+    """Whether `term` is `pattern` with something in each hole, which may be several terms of a sum or product."""
+    if is_hole(pattern) or not has_hole(pattern):
+        return is_hole(pattern) or pattern is term
+    reached = {0}  # how many of the term's arguments those of the pattern so far can account for
+    for part in pattern.args:
+        if is_hole(part) and pattern.op in FLAT:
+            reached = set(range(min(reached, default=len(term.args)) + 1, len(term.args) + 1))
+        else:
+            reached = {at + 1 for at in reached if at < len(term.args) and fills(part, term.args[at])}
+    return (pattern.op, pattern.data) == (term.op, term.data) and len(term.args) in reached

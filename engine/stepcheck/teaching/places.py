@@ -14,7 +14,7 @@ from stepcheck.terms import Term, add, number, substitute
 class Place:
     """The top level, or the proof of a result, or a case, base or step within one."""
 
-    path: tuple[str, ...]  # such as ("odd_numbers", "step"), the same in every script that has this block
+    path: tuple[str, ...]  # such as ("proof of t", "step"), the same in every script that has this block
     items: Block
     span: Span | None = None
     result: Result | None = None
@@ -70,7 +70,7 @@ def _blocks(item: Item, outer: Place) -> Iterator[Place]:
     match item:
         case Result():
             items, goals = item.setting + item.proof, (item.show.claim,)
-            yield Place((*path, item.name), items, item.show.span, item, goals, outer.hypotheses)
+            yield Place((*path, f"proof of {item.name}"), items, item.show.span, item, goals, outer.hypotheses)
         case Cases():
             for position, case in enumerate(item.cases, 1):
                 known = (*outer.hypotheses, case.condition)
