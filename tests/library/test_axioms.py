@@ -9,7 +9,7 @@ from formulas import statement, written
 from stepcheck.library import entries
 from stepcheck.refute.judgement import Finding
 from stepcheck.refute.sampling import Allowance, judgements
-from stepcheck.refute.search.problem import problem
+from stepcheck.refute.search.problem import Problem, problem
 from stepcheck.terms import Kind, substitute
 
 AXIOMS = [entry for entry in entries() if entry.is_axiom]
@@ -29,7 +29,9 @@ def findings(claim, hypotheses=()):
     """An axiom says nothing where its premises are undefined or false, so they count as hypotheses."""
     if claim.op == "implies":
         return findings(claim.args[1], (*hypotheses, claim.args[0]))
-    return Counter(each.finding for each in judgements(problem(claim, hypotheses), ALLOWANCE))
+    task = problem(claim, hypotheses)
+    task = Problem(task.claim, task.hypotheses + sum(task.unrelated, ()))
+    return Counter(each.finding for each in judgements(task, ALLOWANCE))
 
 
 def findings_of(entry):
