@@ -30,6 +30,7 @@ class Chain:
     signs: list[Sign] = field(default_factory=list)
     lead: str = ""  # the words before it in its row, or "so" for an arrow
     opens_row: bool = True
+    ends_in_words: bool = False
 
     @property
     def is_remark(self) -> bool:
@@ -57,6 +58,8 @@ def chains(lexemes: Sequence[Lexeme], earlier: Chain | None = None) -> list[Chai
                     signs.append(chain.signs[-1])
                 else:
                     chain.sides[-1].append(lexeme)
+        if found:
+            found[-1].ends_in_words = "WORDS" in [each.kind for each, _ in _content(row)[-2:]]
         own = _labels(row)
         labels += own
         for sign in signs:

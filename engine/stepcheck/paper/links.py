@@ -37,6 +37,7 @@ class Link:
     passage: int = 0  # counts the displays up to its own
     result: int = 0  # counts the theorems up to the one that it is in; 0 outside them
     unread: str = ""
+    unjudged: str = ""  # why there is nothing to judge, though it was read
     letters: frozenset[str] = frozenset()
     step: Step | None = None
     stated: Term | None = None  # in place of a formula, from a comment in the script language

@@ -52,7 +52,10 @@ def read_paper(path: Path, root: Path | None = None) -> Paper:
     ]
     homes = {link.step.index: link.place.file - 1 for link in links if link.step and link.place.file}
     scripts = tuple(Script(*file, "", (), {}, ()) for file in included)
-    return Paper(Manuscript(path, source, "", tuple(items), {}, (), scripts, homes), tuple(_in_order(reader.links)))
+    return Paper(
+        Manuscript(path, source, "", tuple(items), {}, (), included=scripts, homes=homes),
+        tuple(_in_order(reader.links)),
+    )
 
 
 def _span(start: Place, end: Place) -> Span:
@@ -98,7 +101,9 @@ class _Reader:
         for link in [link for group in links.values() for link in group]:
             if link.formula is NOTHING and not (link.step or link.stated or link.unread):
                 continue
-            term = None if link.unread else interpret(link, self.notation)
+            term = (
+                None if link.unread or (link.formula is NOTHING and not link.stated) else interpret(link, self.notation)
+            )
             if link.step:
                 link.step = replace(
                     link.step, claim=term or TRUE, unread=link.unread * (link.relation != "distributed")
@@ -143,15 +148,16 @@ class _Reader:
                 self.last = chain, own[-1] if own else None
             links = [*own, *links] if chain.is_remark else [*links, *own]
         self.alone = None if passage.kind == "display" else self.alone
-        if found and passage.kind == "display" and not any(chain.signs for chain in found):
-            links = [self._alone(passage, found[0])]
+        if found and passage.kind == "display" and _is_lone_expression(found):
+            links = [self._alone(passage, found[-1])]
         return links
 
     def _alone(self, passage: Passage, chain: Chain) -> Link:
         """A display with no relation in it is not passed over in silence."""
-        side = _parsed(chain.sides[0])
+        side = NOTHING if chain.ends_in_words else _parsed(chain.sides[0])
         link = self._unread(passage, side if isinstance(side, str) else "", chain.sides[0])
         link.formula, link.letters = NOTHING if isinstance(side, str) else side, _letters(chain.sides)
+        link.unjudged = "it is stated in words" if chain.ends_in_words else "it states no relation"
         self.alone = link
         return link
 
@@ -169,6 +175,9 @@ class _Reader:
             link.letters = _letters(chain.sides[place : place + 2])
             if isinstance(left, str) or isinstance(right, str):
                 link.unread = left if isinstance(left, str) else str(right)
+            elif sign.lexeme.text == "approx":
+                link.formula = Node("relation", "", (left, Node("relation", "eq"), right))
+                link.unjudged = "an approximation cannot be checked"
             else:
                 link.formula = Node("relation", "", (left, Node("relation", sign.lexeme.text), right))
             is_claim = link.role is not Role.CONDITION and sign.lexeme.text not in _NO_CLAIMS
@@ -201,6 +210,12 @@ class _Reader:
         link = Link(written[0].place if written else passage.place, unread=reason)
         self._number(link, written)
         return self._placed(link, passage)
+
+
+def _is_lone_expression(found: Sequence[Chain]) -> bool:
+    """Not an equation number on a line of its own."""
+    kinds = {each.kind for chain in found for each in chain.sides[0]}
+    return not any(chain.signs for chain in found) and not kinds <= {"OPEN", "NUMBER", "CLOSE"}
 
 
 def _letters(sides: Sequence[list[Lexeme]]) -> frozenset[str]:

@@ -19,6 +19,7 @@ MAX_EXPANSION = 50_000  # tokens from one use of a macro
 MAX_INPUTS = 500
 START = Place(0, 1, 1, 1)
 _DEFINERS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand")
+_PROGRAMMING = re.compile(r"\\(if(?!f$)|expandafter|csname|loop)")  # a macro that uses these is not expanded
 _VERBATIM = re.compile(
     r"\\begin\{(verbatim|lstlisting|minted|comment)\*?\}.*?(\\end\{\1\*?\}|\Z)|\\verb\*?(\W).*?\3", re.S
 )
@@ -71,9 +72,10 @@ class Sources:
             elif (expansion := self._expansion(token, stream)) is not None:
                 used, grown = token.place, len(expansion) + 1 + grown * (token.place == used)
                 self._spend(len(expansion) + 1, used)
-                if grown > MAX_EXPANSION:
-                    raise PaperError(used, f"`{token.text}` expands without end", "a macro must not use itself")
-                stream.push(expansion)
+                if grown > MAX_EXPANSION:  # from here on it is a command that is not known
+                    stream.drop_from(used)
+                    self._macros.pop(token.text, None)
+                stream.push(expansion if grown <= MAX_EXPANSION else [token._replace(text=token.text + "...")])
             elif not self._command(token, stream):
                 yield token
 
@@ -172,7 +174,9 @@ class Sources:
     def _define(self, name: str, macro: Macro) -> None:
         """A macro that is built on its own earlier meaning, by way of `\\let`, keeps that meaning."""
         aliases = [self._macros[each.text].body for each in macro.body if each.text in self._macros]
-        if name not in _KEPT and not any(text_of(body) == name for body in aliases):
+        if any(_PROGRAMMING.match(each.text) for each in macro.body):
+            self._macros.pop(name, None)
+        elif name not in _KEPT and not any(text_of(body) == name for body in aliases):
             self._macros[name] = macro
 
     def _is_inside(self, path: Path) -> bool:

@@ -113,6 +113,7 @@ def _as_range(domain: Node) -> Node:
 def _discrete(reader: Interpreter, phrase: Node) -> Term:
     op, (name, domain, body, *conditions) = "all" if phrase.text == "each" else phrase.text, phrase.kids
     domain = _as_range(domain)
+    op = "all" if op == "prod" and key_of(body) in reader.glossary.events else op
     if domain.kind == "set" and not domain.text.strip(",") and not conditions and op in ("sum", "prod"):
         if all(each.kind in ("number", "neg") for each in domain.kids):
             listed = Node(

@@ -6,7 +6,7 @@ import re
 from typing import TYPE_CHECKING
 
 from stepcheck.tex.syntax import NOTHING, Node
-from stepcheck.tex.usage import stem, unwrapped
+from stepcheck.tex.usage import is_label, stem, unwrapped
 from stepcheck.tex.vocabulary import DIVERGENCES, LAWS, MOMENTS, PROBABILITIES
 
 if TYPE_CHECKING:
@@ -46,7 +46,9 @@ def call(row: Row, name: Node) -> Node | None:
         value = known or _applied(phraser, symbol, inside)
         for _ in rest.text:
             value = Node("slope", "", (value,))
-    if rest.kind == "scripted":
+    if rest.kind == "scripted" and rest.kids[2].kind in ("letter", "row") and not is_label(rest.kids[2]):
+        value = Node("opaque", "raised", (value, phraser.phrase(rest.kids[2])))  # f^n may be no power
+    elif rest.kind == "scripted":
         value = phraser.scripted(rest._replace(text=""), value)
     return row.rescripted(row.items.pop(0), value)
 
@@ -94,7 +96,7 @@ def _known(phraser: Phraser, symbol: Node, inside: Node) -> Node | None:
     meaning = usage.meanings.get(name) or {("Gamma", 1): "gamma", ("B_up", 2): "beta"}.get((name, count))
     if "Gamma" in usage.applied:
         meaning = meaning or {("psi", 1): "digamma", ("B", 2): "beta"}.get((name, count))
-    if name in ("1_vec", "I_bb", "I_vec") and phraser.phrase(inside).kind in _STATEMENTS:
+    if name in ("1_vec", "I_bb", "I_vec") and (name != "I_vec" or phraser.phrase(inside).kind in _STATEMENTS):
         meaning = "indicator"
     if meaning and not symbol.kids:
         return Node("function", meaning, phraser.listed(inside))

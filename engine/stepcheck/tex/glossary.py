@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
@@ -14,6 +15,7 @@ Form = Literal["number", "column", "row", "matrix", ""]  # empty where nothing i
 CHANCE = ("moment", "chance")
 _TRANSPOSED: dict[Form, Form] = {"column": "row", "row": "column"}
 _ARRAYS: tuple[Form, ...] = ("column", "row", "matrix")
+_CONSTANT = re.compile(r"([a-dk-t]|alpha|beta|gamma|lambda|mu|sigma)(_\d+|\[\])?")
 _ROUNDS = 12
 
 
@@ -76,10 +78,26 @@ class Glossary:
                 self._spread(node)
             if known == self.forms:
                 break
+        for node in [node for node in nodes if node.kind == "moment"]:
+            self._note_constants([key_of(each) for each in symbols(node.kids[0])])
         return self
+
+    def _note_constants(self, keys: list[str]) -> None:
+        """Beside a capital or something said to be random, a plain small letter is a constant."""
+        if any(
+            key in self.random or (is_capital(key.rstrip("[]")) and key not in self.forms and key not in self.fixed)
+            for key in keys
+        ):
+            self.fixed.update(key for key in keys if _CONSTANT.fullmatch(key))
 
     def _note(self, node: Node) -> None:
         kids = node.kids
+        for condition in kids[3:] if node.kind == "big" else kids[1::2] if node.kind == "cases" else ():
+            self.events.update([key_of(condition)] * (condition.kind in ("symbol", "call")))
+        if node.kind in ("chance", "and", "or", "not") or node.text in ("all", "any", "indicator"):
+            self._note_events(node, bare=True, is_chance=node.kind == "chance")
+        if node.kind == "big" and kids[0].text == "I":
+            self.forms["I"] = "number"
         match node[:2]:
             case ("big", _) if kids[1].kind == "range":
                 self.integers.update(key_of(each) for part in kids[:2] for each in symbols(part))
@@ -103,20 +121,20 @@ class Glossary:
                 self.measures.update({kids[2]} - {NOTHING})
                 self.random.update(key_of(each) for each in kids[0].kids if each.kind == "symbol" and name != "E")
                 self._note_events(kids[1], bare=False)
-            case ("chance", _):
-                self._note_events(node, bare=True)
 
-    def _note_events(self, node: Node, bare: bool) -> None:
-        if node.kind == "symbol" and bare:
+    def _note_events(self, node: Node, bare: bool, is_chance: bool = True) -> None:
+        if node.kind in ("symbol", "call") and bare:
             self.events.add(key_of(node))
-        elif node.kind == "relation":
+        elif node.kind == "relation" and is_chance:
             left, right = ([key_of(each) for each in symbols(side)] for side in node.kids)
             capitals = [key for key in left + right if is_capital(key.rstrip("[]"))]
             self.random.update(capitals[:1] or left[:1])
             self.fixed.update(key for key in right if key not in capitals)
-        elif node.kind in ("tuple", "chance", "and", "or", "not", "opaque", "big"):
+        elif node.kind in ("tuple", "chance", "and", "or", "not", "opaque", "big", "function") or (
+            node.kind == "mul" and bare
+        ):
             for kid in node.kids[2:3] if node.kind == "big" else node.kids:
-                self._note_events(kid, bare or node.kind not in ("tuple", "big"))
+                self._note_events(kid, bare or node.kind not in ("tuple", "big", "function"), is_chance)
 
     def _note_numbers(self, node: Node) -> None:
         kids = node.kids
@@ -187,6 +205,8 @@ class Glossary:
             if (form := self.form(Node("add", "", kids))) in _ARRAYS:
                 for kid in kids:
                     self._demand(kid, form)
+        elif node.kind == "entry" and kids[0].kind in ("mul", "add", "transpose", "pow"):
+            self._demand(kids[0], "matrix" if len(kids) > 2 else "column")
         elif node.kind == "mul":
             self._spread_in_product(kids)
         elif node[:2] == ("law", "Normal") and len(kids) == 2:

@@ -10,6 +10,7 @@ from stepcheck.tex import vocabulary as words
 from stepcheck.tex.tokens import Place, Stream, Token, Unreadable, text_of
 
 MAX_NESTING = 60
+BLANK = "blank"  # begins the name of an empty box
 _NAME = re.compile(r"[^\W\d_][\w.-]*")
 _REFERENCE = re.compile(r"\\(?:eq|c|C|auto)?ref\{([^}]*)\}|\((\w+(?:\.\w+)?)\)")
 _BARE = ("RELATION", "SIGN", "TIMES", "SEPARATOR", "BAR", "WORDS")  # braces round one of these only change its spacing
@@ -146,7 +147,9 @@ class _Lexer:
 
     def _text(self, tokens: list[Token], place: Place) -> Iterator[Lexeme]:
         text = text_of(tokens).strip()
-        if text.lower() not in words.CONNECTIVES and _NAME.fullmatch(text):
+        if re.fullmatch(r"\([a-z]{3,}\)", text) and self.depth:  # a label such as (new)
+            yield Lexeme("LETTER", text[1:-1], place)
+        elif text.lower().rstrip(".") not in words.CONNECTIVES and _NAME.fullmatch(text):
             yield _named(text, place) if len(text) > 1 else Lexeme("LETTER", f"{text}_up", place)
         elif text:
             yield from _citations(text, place)
@@ -155,6 +158,8 @@ class _Lexer:
     def _layout(self, token: Token) -> Iterator[Lexeme]:
         text, place, stream = token.text, token.place, self.stream
         if text in ("\\\\", r"\cr", r"\newline"):
+            if stream.peek(False) == "*":
+                stream.take()
             if stream.peek(False) == "[":
                 stream.option()
             yield Lexeme("BREAK", "", place)
@@ -187,7 +192,8 @@ class _Lexer:
             stream.accept("*")
             stream.argument()
         elif text in words.TRANSPARENT:
-            yield from self._inner(stream.argument())
+            blank = [Lexeme("LETTER", f"{BLANK}_{place.line}_{place.column}", place)] * (text == r"\boxed")
+            yield from self._inner(stream.argument()) or blank
         else:
             yield Lexeme("UNKNOWN", text, place)
 

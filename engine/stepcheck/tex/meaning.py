@@ -29,6 +29,7 @@ from stepcheck.terms import (
 from stepcheck.tex import binders, chance
 from stepcheck.tex.chance import Setting
 from stepcheck.tex.glossary import Glossary, is_capital, key_of, key_of_variable, symbols
+from stepcheck.tex.lexemes import BLANK
 from stepcheck.tex.shapes import as_number, unknown_size
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
@@ -93,6 +94,8 @@ class Interpreter:
                 return add(*shapes.alike([self.term(kid) for kid in kids]))
             case "neg":
                 return node("neg", INFINITY if kids[0] == Node("constant", "oo") else self.value(kids[0]))
+            case "mul" if all(key_of(kid) in self.glossary.events for kid in kids):
+                return node("and", *map(self.statement, kids))
             case "mul":
                 return chance.noting_inner_products(self, shapes.product([self.value(kid) for kid in kids]))
             case "div":
@@ -129,6 +132,8 @@ class Interpreter:
             return make("sure" if name == "Omega" else "empty")
         if name in ("I", "I_vec", "I_up") and self.glossary.form(phrase) == "matrix" and not phrase.kids:
             return node("eye", self.shapes.fresh())
+        if name.startswith(BLANK):
+            self.guesses.add("it has a blank to be filled in")
         if name == "0_vec":
             return ZERO
         chance.note_statistic(self, phrase)
@@ -157,7 +162,9 @@ class Interpreter:
         values = {}
         for each in term.free:
             key, sort = key_of_variable(each), each.data.sort
-            random = sort.random or (self.setting.is_random(key, self.glossary) and sort.indexed >= bool(sort.parameters))
+            random = sort.random or (
+                self.setting.is_random(key, self.glossary) and sort.indexed >= bool(sort.parameters)
+            )
             own = self.named(key, each.data.name, [ONE] * len(sort.parameters), sort.indexed, random)
             values[each] = next(part for part in own.subterms() if part.op == "variable")
         return substitute(term, {old: new for old, new in values.items() if old.kind is not Kind.SET})
@@ -207,7 +214,7 @@ class Interpreter:
 
     def _function(self, phrase: Node) -> Term:
         name, kids = phrase.text, phrase.kids
-        if name == "indicator" and len(kids) == 1:
+        if name == "indicator" and len(kids) == 1 and kids[0].kind != "set":
             return node(name, self.statement(kids[0]))
         if name in ("det", "trace"):
             inner = self.value(kids[0])
@@ -240,7 +247,9 @@ class Interpreter:
         if inner.kind is not Kind.MATRIX:
             if kind == "abs" and any(is_capital(each.text) for each in symbols(kids[0])) and not inner.random:
                 self.guesses.add("the bars may be a determinant or a count")
-            if kind == "entry" or (kind != "abs" and not any(part.op == "scalar" for part in inner.subterms())):
+            if kind == "entry":
+                return self.opaque(phrase)
+            if kind != "abs" and not any(part.op == "scalar" for part in inner.subterms()):
                 raise Unreadable(f"the {kind} of what seems to be a number")
             return inner if kind == "transpose" else node("abs", inner)
         if kind == "entry":
@@ -272,18 +281,27 @@ class Interpreter:
         if op in ("member", "outside"):
             inside = binders.membership(self, self.number(left), right)
             return inside if op == "member" else node("not", inside)
-        sides = [self.term(left), self.term(right)]
+        sides = self._sides(phrase)
         if op == "propto":
             return binders.proportion(self, phrase, [self.shapes.number(side) for side in sides])
         if op not in RELATIONS:
             raise Unreadable(f"a relation of the kind `{op}`")
         if op in ("eq", "ne") and all(side.kind is Kind.BOOL for side in sides):
+            self.guesses.add("it is about events or sets")
             return node(op, *sides)
         if op == "eq" and sides[0].op == "limit" and sides[1].kind is Kind.INFINITE:
             return node(op, *sides)
         if op in ("lt", "le") and sides[1] is INFINITY:
             return node("defined", sides[0])
         return node(op, *(self.shapes.alike(sides) if op in ("eq", "ne") else map(self.shapes.number, sides)))
+
+    def _sides(self, relation: Node) -> list[Term]:
+        """A set or a tuple is taken as a whole, and so is whatever is said to equal one, or to equal an event."""
+        if not any(side.kind in ("set", "tuple") for side in relation.kids):
+            sides = [self.term(side) for side in relation.kids]
+            if (sides[0].kind is Kind.BOOL) == (sides[1].kind is Kind.BOOL) or relation.text not in ("eq", "define"):
+                return sides
+        return [self.opaque(Node("opaque", "value", (side,))) for side in relation.kids]
 
     def _property(self, name: str, terms: list[Term]) -> Term:
         if name != "independent":
@@ -293,7 +311,8 @@ class Interpreter:
         return node(name, TRUE, *terms)
 
     def _cases(self, phrase: Node) -> Term:
-        values = self.shapes.alike([self.value(each) for each in phrase.kids[::2]])
+        values = [self.term(each) for each in phrase.kids[::2]]
+        values = values if any(each.kind is Kind.BOOL for each in values) else self.shapes.alike(values)
         conditions = phrase.kids[1::2]
         if NOTHING in conditions[:-1] or not values:
             raise Unreadable("a case given in words")

@@ -23,6 +23,7 @@ from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
 from stepcheck.tex.usage import Usage, is_label, is_raised_twice, layers, parts, spelling, stem
 
+_QUANTIFIERS = {"for all": "all", "for some": "any"}
 _FENCES = {"|": "abs", "‖": "norm"}
 _CONSTRUCTS = {
     "dots": "an ellipsis whose pattern is not clear", "evaluated": "a bar with nothing before it",
@@ -92,6 +93,14 @@ class Phraser:
 
     def _list(self, node: Node) -> Node:
         words = {kid.text for kid in node.kids if kid.kind in ("words", "arrow")}
+        if len(node.kids) == 3 and node.kids[1].text in _QUANTIFIERS:
+            return rows.Row(
+                self,
+                [
+                    Node("scripted", "", (Node("operator", _QUANTIFIERS[node.kids[1].text]), node.kids[2], NOTHING)),
+                    Node("fence", "(", node.kids[:1]),
+                ],
+            ).whole()
         if words - {"and"} and words != {"or"}:
             raise Unreadable(f"the words `{min(words - {'and'})}` inside a formula")
         return Node(words.pop() if words else "tuple", "", self.listed(node))
@@ -105,7 +114,7 @@ class Phraser:
         inside = node.kids[0]
         if inside.kind == "table" and not inside.text:
             return self._table(inside._replace(text=node.text))
-        if node.text == "{" and inside.kind == "list":
+        if node.text == "{" and inside.kind == "list" and inside.kids[1].kind == "separator":
             return Node("set", "".join(kid.text for kid in inside.kids[1::2]), self.listed(inside))
         if node.text == "<":
             return rows.bracketed_mean(self, inside, NOTHING)
@@ -151,6 +160,8 @@ class Phraser:
             sizes = [self.phrase(each) for each in _sizes(below)]
             return Node("filled", base.text, tuple(sizes))
         inner = self.phrase(base)
+        if below.kind == "relation" and above is not NOTHING and base[:2] in (("fence", "("), ("fence", "{")):
+            return Node("tuple", "between", (inner, self.phrase(below), self.phrase(above)))  # (x_i) for i in a range
         if inner.kind == "norm":
             return inner if below.text in ("2", "F", "F_up") else Node("opaque", f"norm_{spelling(below)}", inner.kids)
         if (above is not NOTHING and above.text not in ("2", "T", "T_up")) or below.kind == "relation":
@@ -178,6 +189,10 @@ class Phraser:
             return Node("function", "exp", (self.phrase(above),))
         return Node("pow", "", (base, self.phrase(above)))
 
+    def _is_event(self, script: Node) -> bool:
+        is_capital = stem(script)[:1].isupper() and stem(script) not in self.usage.limits and stem(script) != "N"
+        return is_capital or any(each.kind in ("relation", "fence") for each in script.walk())
+
     def named(self, node: Node) -> Node:
         symbol, rest = self.symbol(node)
         if symbol.text in ("pi", "oo", "e", "e_up") and not symbol.kids and symbol.text not in self.usage.declared:
@@ -193,7 +208,7 @@ class Phraser:
         primes, exponent = "".join(each.text for each in scripts), NOTHING
         for _, below, above in [each.kids for each in scripts]:
             if name in ("I", "I_vec", "I_up", "0_vec", "1_vec") and below is not NOTHING and not _is_numbered(below):
-                if name == "1_vec" and any(each.kind in ("relation", "fence") for each in below.walk()):
+                if name == "1_vec" and self._is_event(below):
                     return Node("function", "indicator", (self.phrase(below),)), Node("scripted", "", (NOTHING,) * 3)
                 if not set(below.letters()) <= self.usage.indices:
                     rest = Node("scripted", primes, (NOTHING, NOTHING, above))
@@ -213,6 +228,9 @@ class Phraser:
                 is_word = is_label(above.kids[0])
                 labels += [spelling(above) if is_word else "at"]
                 indices += [] if is_word else map(self.phrase, parts(above.kids[0]))
+            elif above.kind == "list":
+                labels.append("at")
+                indices += map(self.phrase, parts(above))
             elif is_label(above) and above.text != "T_up":
                 labels.append(above.text)
             elif above is not NOTHING:

@@ -162,6 +162,8 @@ class Row:
         if bracket.kind == "fence" and bracket.text in "([{" and bracket.kids[0].kind != "table":
             written = self.items.pop(0)
             is_inside = name in ("log", "ln", "det", "trace") and not is_simple(bracket.kids[0])
+            if bracket.kids[0].kind == "list":
+                return self.rescripted(written, Node("opaque", name, phraser.listed(bracket.kids[0])))
             if written is not bracket and phraser.choose("power", is_inside):
                 argument = phraser.phrase(written)
             else:

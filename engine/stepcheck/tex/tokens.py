@@ -69,6 +69,11 @@ class Stream:
     def push(self, tokens: list[Token]) -> None:
         self._pending += reversed(tokens)
 
+    def drop_from(self, place: Place) -> None:
+        """Drop the next tokens that come from this place."""
+        while self._pending and self._pending[-1].place == place:
+            self._pending.pop()
+
     def peek(self, skip_spaces: bool = True) -> str:
         while skip_spaces and self._pending and self._pending[-1].text == SPACE:
             self._pending.pop()

@@ -72,7 +72,7 @@ REFERENCES = _commands("eqref ref cref Cref autoref")
 GAPS = _commands("quad qquad")
 IGNORED = {" ", "~", "\\", "\\ ", "$"} | _commands(
     ", ; : ! > / par displaystyle textstyle scriptstyle limits nolimits nonumber notag middle qedhere strut mathstrut "
-    "allowbreak displaybreak thinspace enspace small footnotesize scriptsize normalsize hfill relax protect hline "
+    "Box square blacksquare qed allowbreak displaybreak thinspace enspace small footnotesize scriptsize normalsize hfill relax protect hline "
     "big Big bigg Bigg bigm Bigm biggm Biggm xspace"
 )
 IGNORED_WITH_ARGUMENT = _commands("hspace vspace phantom hphantom vphantom color textcolor mspace")
@@ -80,7 +80,7 @@ TRANSPARENT = _commands("boxed ensuremath mathrel mathbin mathord smash mathclap
 LEFT, RIGHT = _commands("left mleft bigl Bigl biggl Biggl"), _commands("right mright bigr Bigr biggr Biggr")
 CONNECTIVES = frozenset({
     "and", "or", "if", "for", "where", "with", "when", "otherwise", "else", "since", "by", "so", "as", "then", "iff",
-    "given", "because", "using", "hence", "thus", "i.e.", "s.t.", "exists",
+    "given", "because", "using", "hence", "thus", "i.e", "s.t", "exists",
 })  # fmt: skip
 
 UNICODE = {

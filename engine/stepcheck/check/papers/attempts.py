@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from stepcheck.check.papers.conditions import familiar_conditions, is_abstract, is_existence
+from stepcheck.check.papers.conditions import familiar_conditions, is_abstract, is_existence, sizes_of
 from stepcheck.check.papers.context import Premise
 from stepcheck.check.papers.relevance import equations_about, facts_about
 from stepcheck.check.papers.rewriting import Form, dependences, forms, lacks_its_variable, rules_of, unfolded
@@ -77,6 +77,7 @@ class Attempts:
         needs = [each for core, each in (implied | usual).items() if core in used and core not in stated]
         if form.claim in needs or not self._are_consistent([each.statement for each in premises], needs):
             return None
+        needs = [each for each in needs if each not in sizes_of(form.claim)]
         return Found(proof, form, (*[rule.premise for rule in form.rules], *premises), tuple(needs))
 
     def _scope(self, cores: Iterable[Term]) -> Scope:

@@ -56,13 +56,15 @@ class _Judge:
 
     def verdict(self) -> StepResult:
         link = self.link
+        if link.unjudged and not link.unread:
+            return self._unknown(link.unjudged)
         reading = link.reading()
         if link.relation == "distributed":
             return self._assumed("it gives a distribution")
         if reading is None:
             return self._unknown(f"cannot read {link.unread}")
         if reading.term.op not in (*RELATIONS, "propto"):
-            return self._unknown("it states no relation")
+            return self._unknown("only equations, inequalities and proportions are checked")
         if link.relation == "define" or (
             link.role is Role.PREMISE and not link.previous and is_name(reading.term.args[0])
         ):

@@ -29,8 +29,14 @@ _NEVER_NEGATIVE = ("exp", "pi", "abs", "norm", "factorial")
 
 def familiar_conditions(claim: Term) -> list[Term]:
     """A proof may use any of them, and then needs it."""
-    found = dict.fromkeys([*_wanted(claim), *_definite(claim), *_moments(claim)])
+    found = dict.fromkeys([*sizes_of(claim), *_wanted(claim), *_definite(claim), *_moments(claim)])
     return [each for each in found if each.free]
+
+
+def sizes_of(claim: Term) -> list[Term]:
+    """That a matrix has a row and a column goes without saying."""
+    sizes = [size for part in claim.subterms() if part.op in ("shaped", "eye") for size in shape(part) or ()]
+    return [node("ge", size, ONE) for size in dict.fromkeys(sizes) if not size.loose]
 
 
 def is_existence(condition: Term) -> bool:
@@ -73,8 +79,6 @@ def _wanted(term: Term) -> Iterator[Term]:
         yield node("le", *args)
     elif op == "interval" and Kind.INFINITE not in (args[0].kind, args[1].kind):
         yield node("lt", *args)
-    elif op in ("shaped", "eye"):
-        yield from (node("ge", size, ONE) for size in shape(term) or ())
     elif op == "div":
         yield from (node("gt", each, ZERO) for each in sorted(args[1].free) if _is_scale(each))
 
@@ -107,7 +111,8 @@ def _definite(claim: Term) -> Iterator[Term]:
     for part in parts:
         inside = part.args[0] if part.op in ("inv", "det", "scalar") else ZERO
         factors = inside.args if inside.op == "mul" else (inside,)
-        if part.op == "scalar" or sum(each.kind is Kind.MATRIX for each in factors) == 1:
+        square = [each for each in factors if len(set(shape(each) or ())) == 1]
+        if len(square) == 1 and (part.op == "scalar" or sum(each.kind is Kind.MATRIX for each in factors) == 1):
             for each in factors:
                 sizes = shape(each)
                 if each.op == "shaped" and sizes and sizes[0] is sizes[1] and each not in transposed and not each.loose:

@@ -56,12 +56,13 @@ class Context:
         if link.unread or verdict is Verdict.REFUTED:
             self.doubted.append(link)
             return
-        if not (link.relation or link.stated or link.formula.kind == "property"):
+        if link.unjudged:
             return
         self._add(Said(link, link.formula, verdict, conditions))
         chain = list(_back_from(link))
         if len(chain) > 1 and all(
-            each.relation in ("eq", "define") and each not in self.doubted[-len(chain) :] for each in chain
+            each.relation in ("eq", "define") and not each.unjudged and each not in self.doubted[-len(chain) :]
+            for each in chain
         ):
             whole = link.formula._replace(kids=(chain[-1].formula.kids[0], *link.formula.kids[1:]))
             own = [each for each in self.said[-2 * len(chain) :] if each.link in chain]

@@ -60,7 +60,8 @@ class Suspect:
         hypotheses = hypotheses_for(whole.claim, context)
         if glance(whole.claim, context) is not False:
             return "it does not hold for all values, but the earlier equations may make it true"
-        repair = repair_of(form.claim, facts, self.attempts)
+        definitions = [rule for rule in whole.rules[len(form.rules) :] if rule.is_definition]
+        repair = repair_of(form.claim, definitions, facts, self.attempts)
         if repair is None and not self._is_self_contained(form, whole):
             return _OUTSIDE
         witness = refute.sample(whole.claim, hypotheses, refute.Effort.GLANCE).witness
@@ -85,6 +86,8 @@ class Suspect:
         left, right = claim.args
         if claim.op != "eq":
             return bool(link.previous) and not (_heads(left) | _heads(right))
+        if _calls(left) - _calls(right) and _calls(right) - _calls(left):  # as in f(-x) = f(x)
+            return False
         if link.previous or self._source(claim):
             return not _is_lopsided(claim)
         is_identity = claim.size >= SMALLEST_IDENTITY and _symbols(left) == _symbols(right)
@@ -116,6 +119,10 @@ class Suspect:
 def _heads(term: Term) -> set[Term | str]:
     functions = {each for each in term.free if each.data.sort.parameters and not each.data.sort.indexed}
     return functions | {"moment" for part in term.subterms() if part.op in ("E", "Var", "Cov", "P")}
+
+
+def _calls(term: Term) -> set[Term]:
+    return {part for part in term.subterms() if part.op == "apply" and _heads(part.args[0])}
 
 
 def _is_lopsided(claim: Term) -> bool:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import islice, permutations
+from itertools import chain, islice, permutations
 
 from stepcheck import refute
 from stepcheck.check.papers.attempts import Attempts
 from stepcheck.check.papers.context import Premise
-from stepcheck.check.papers.rewriting import DERIVATIVES, Form, lacks_its_variable
+from stepcheck.check.papers.rewriting import DERIVATIVES, Form, Rule, lacks_its_variable, unfolded
 from stepcheck.check.papers.trials import glance
 from stepcheck.terms import Kind, Term, bind, opened, substitute
 from stepcheck.tex.replacing import replaced
@@ -18,17 +18,17 @@ MOST_REPAIRS = 3  # that are put to the prover
 LARGEST_CLAIM = 400
 
 
-def repair_of(claim: Term, facts: Sequence[Premise], attempts: Attempts) -> Term | None:
+def repair_of(claim: Term, rules: Sequence[Rule], facts: Sequence[Premise], attempts: Attempts) -> Term | None:
+    """`rules` unfold the claim's names."""
     if claim.size > LARGEST_CLAIM:
         return None
-    edits = [
-        *_rebound(claim),
-        *islice(refute.small_edits(claim), MOST_EDITS),
-        *islice(_repeated(claim), MOST_EDITS // 4),
-    ]
-    likely = (each for each in edits if _is_informative(each, claim, facts) and glance(each, facts))
-    for edited in islice(likely, MOST_REPAIRS):
-        if attempts.attempt(Form(edited), facts, search=False) or attempts.attempt(Form(edited), facts, search=True):
+    edits = [*_rebound(claim), *islice(refute.small_edits(claim), MOST_EDITS), *islice(_repeated(claim), MOST_EDITS)]
+    informative = [each for each in edits if _is_informative(each, claim, facts)]
+    as_written = ((each, Form(each)) for each in informative)
+    in_full = ((each, unfolded(Form(each), rules)) for each in informative[: MOST_EDITS // 3 * bool(rules)])
+    likely = (pair for pair in chain(as_written, in_full) if glance(pair[1].claim, facts))
+    for edited, form in islice(likely, MOST_REPAIRS):
+        if attempts.attempt(form, facts, search=False) or attempts.attempt(form, facts, search=True):
             return edited
     return None
 
