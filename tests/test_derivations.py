@@ -15,7 +15,8 @@ from stepcheck.check.results import Verdict
 from stepcheck.kernel import meaning
 from stepcheck.library import entries
 from stepcheck.render.report import report_latex
-from stepcheck.script import parse_script
+from stepcheck.render.text import script_text
+from stepcheck.script import parse_script, read_script
 from stepcheck.script.model import Assume, Axiom, Result, walk
 
 ROOT = Path(__file__).parent.parent
@@ -166,3 +167,16 @@ def test_nothing_hangs_on_names_or_on_the_order_of_factors():
       = share[c]
     """
     assert [each.verdict for each in check_script(parse_script(source))] == [Verdict.PROVED] * 4
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "derivations/examples").glob("*.deriv")), ids=lambda path: path.stem)
+def test_each_example_is_proved(path):
+    assert {each.verdict for each in check_script(read_script(path))} == {Verdict.PROVED}
+
+
+def test_the_script_in_the_readme_gets_the_verdicts_that_it_says():
+    source = re.search(r"```\n(let .*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.S)[1]
+    first, second, cancelled, peeled = check_script(parse_script(source))
+    assert first.verdict == second.verdict == Verdict.PROVED
+    assert [script_text(need) for need in cancelled.needs] == ["x - 1 != 0"]
+    assert (peeled.verdict, script_text(peeled.rescue)) == (Verdict.REFUTED, "n >= 1")

@@ -16,7 +16,7 @@ from stepcheck.library import entries
 from stepcheck.refute.witness import Sampling
 from stepcheck.render.text import script_text
 from stepcheck.script import parse_script
-from stepcheck.search import OutOfWork, empty_context, rulebook_of
+from stepcheck.search import OutOfWork, Rulebook, empty_context
 
 BUDGET = 1_500
 
@@ -177,7 +177,7 @@ def test_contradictory_hypotheses_are_an_error(hypotheses):
 
 @pytest.fixture(scope="module")
 def scope():
-    return Scope(empty_context(rulebook_of(entries())))
+    return Scope(empty_context(Rulebook(entries())))
 
 
 def test_a_proof_of_something_else_is_not_accepted(scope, monkeypatch):

@@ -32,7 +32,7 @@ from stepcheck.script.model import (
     Step,
     steps_of,
 )
-from stepcheck.search import Rulebook, empty_context, rulebook_of
+from stepcheck.search import Rulebook, empty_context
 from stepcheck.terms import Term, conjunction, implication
 
 DEFAULT_BUDGET = 60_000
@@ -57,7 +57,7 @@ def check_script(
 
 @cache
 def whole_library() -> Rulebook:
-    return rulebook_of(entries())
+    return Rulebook(entries())
 
 
 @cache

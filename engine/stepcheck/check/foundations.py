@@ -9,7 +9,7 @@ from stepcheck.check.checker import Checker, library_fact
 from stepcheck.check.results import Fact, StepResult
 from stepcheck.library import Entry, entries
 from stepcheck.library.reading import proof_of
-from stepcheck.search import rulebook_of
+from stepcheck.search import Rulebook
 
 
 def library_facts() -> list[Fact]:
@@ -19,7 +19,7 @@ def library_facts() -> list[Fact]:
 def prove_again(entry: Entry) -> list[StepResult]:
     """The steps of a library theorem, judged with only what stands before it. Its `show` is the last."""
     earlier = entries()[: entries().index(entry)]
-    return [each for each in Checker(rulebook_of(earlier)).run(proof_of(entry)) if isinstance(each, StepResult)]
+    return [each for each in Checker(Rulebook(earlier)).run(proof_of(entry)) if isinstance(each, StepResult)]
 
 
 def axioms_under(laws: Iterable[str]) -> list[Fact]:

@@ -172,7 +172,7 @@ class Prover:
         return sorted(dict.fromkeys([*steps, *results]), key=lambda lemma: -(lemma.fact.line or 0))
 
     def _library_laws(self) -> list[Law]:
-        named = self.scope.empty.engine.rulebook.named
+        named = self.scope.empty.engine.rulebook
         return [
             law
             for hint in self.hints
@@ -188,7 +188,7 @@ class Prover:
             for lemma in self._cited(hint):
                 yield from ((lemma, each) for each in instances_at(lemma.laws, values, self.scope.variables))
             if not self._named(hint):
-                laws = self.scope.empty.engine.rulebook.named.get(hint.text, ())
+                laws = self.scope.empty.engine.rulebook.get(hint.text, ())
                 yield from ((None, each) for each in instances_at(laws, values, self.scope.variables))
 
 

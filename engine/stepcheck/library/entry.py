@@ -39,10 +39,6 @@ class Entry:
         unpacked: Statements = pickle.loads(self.packed)
         return unpacked
 
-    @property
-    def proof(self) -> bool:
-        return not self.is_axiom
-
     def theorems(self) -> tuple[Theorem, Theorem]:
         """The claim, and that it is defined."""
         ground = Ground("library", self.name)

@@ -16,11 +16,8 @@ from stepcheck.search.tactics.citing import by_citation
 __all__ = [
     "Context", "Law", "OutOfWork", "Rulebook", "by_citation",
     "contradiction", "cut", "empty_context", "instances_at", "laws_of",
-    "prove_proportional", "rulebook_of", "tactics", "theories",
+    "prove_proportional", "tactics", "theories",
 ]  # fmt: skip
-
-
-rulebook_of = Rulebook
 
 
 def empty_context(rulebook: Rulebook) -> Context:

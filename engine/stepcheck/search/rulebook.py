@@ -31,10 +31,6 @@ class Rulebook(Mapping[str, Sequence[Law]]):
         self._entries = {entry.name: entry for entry in entries}
         self._roles: dict[tuple[str, str], list[Law]] = {}
 
-    @property
-    def named(self) -> Rulebook:
-        return self
-
     def __getitem__(self, name: str) -> Sequence[Law]:
         return (_existence if name.endswith(_EXISTS) else _claims)(self._entries[name.removesuffix(_EXISTS)])
 

@@ -129,11 +129,11 @@ def _restates(name: str, claim: Term) -> bool:
     """Whether the library's fact of that name is the claim, in other letters or with its sides exchanged."""
     from stepcheck.kernel import meaning
     from stepcheck.library import entries
-    from stepcheck.search import rulebook_of
+    from stepcheck.search import Rulebook
     from stepcheck.search.matching import matches
 
     goal = meaning(claim)
     goals = [goal, goal.with_args(goal.args[::-1])] if goal.op == "eq" else [goal]
-    laws = [law for law in rulebook_of(entries()).get(name, ()) if not set(law.conclusion.args) <= law.free]
+    laws = [law for law in Rulebook(entries()).get(name, ()) if not set(law.conclusion.args) <= law.free]
     found = (values for law in laws for each in goals for values in matches(law.conclusion, each, law.free))
     return any(all(value.op in _RENAMINGS for value in values.values()) for values in found)

@@ -114,12 +114,10 @@ def _discrete(reader: Interpreter, phrase: Node) -> Term:
     op, (name, domain, body, *conditions) = "all" if phrase.text == "each" else phrase.text, phrase.kids
     domain = _as_range(domain)
     op = "all" if op == "prod" and key_of(body) in reader.glossary.events else op
-    if domain.kind == "set" and not domain.text.strip(",") and not conditions and op in ("sum", "prod"):
-        if all(each.kind in ("number", "neg") for each in domain.kids):
-            listed = Node(
-                "add" if op == "sum" else "mul", "", tuple(replaced(body, name, each) for each in domain.kids)
-            )
-            return reader.term(listed)
+    is_listed = domain.kind == "set" and all(each.kind in ("number", "neg") for each in domain.kids)
+    if is_listed and not conditions and op in ("sum", "prod"):
+        terms = tuple(replaced(body, name, each) for each in domain.kids)
+        return reader.term(Node("add" if op == "sum" else "mul", "", terms))
     if domain.kind == "range":
         low, high = (_end(reader, end) for end in domain.kids)
         if low.kind is Kind.INFINITE or (high.kind is Kind.INFINITE and op != "sum"):

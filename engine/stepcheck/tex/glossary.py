@@ -196,7 +196,7 @@ class Glossary:
 
     def _spread(self, node: Node) -> None:
         kids = node.kids
-        if node.kind == "symbol" and ("_vec" in node.text or node.text == "I") and node.text[0] not in "01":
+        if node.kind == "symbol" and ("_vec" in node.text or key_of(node) == "I") and node.text[0] not in "01":
             if node.text != "I" or "matrix" in self.forms.values():
                 self._demand(node, "matrix")
         elif node.kind in ("transpose", "norm") or node[:2] in (("function", "trace"), ("function", "det")):

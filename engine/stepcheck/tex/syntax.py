@@ -81,7 +81,7 @@ class _Builder(Transformer[Token, Node]):
     def __default__(self, rule: str, children: list[Any], meta: Any) -> Any:
         if rule.startswith("_"):
             return super().__default__(rule, children, meta)  # type: ignore[no-untyped-call]
-        kids = tuple(map(_node, children))
+        rule, kids = str(rule), tuple(map(_node, children))
         match rule:
             case "leaf":
                 return kids[0]

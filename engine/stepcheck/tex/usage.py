@@ -114,9 +114,9 @@ class Usage:
     def _note_families(self, node: Node) -> None:
         is_elided = any(kid.kind == "dots" for kid in node.kids)
         for each in node.walk() if is_elided else [node]:
-            if each.kind == "scripted" and stem(each) and (below := parts(each.kids[1])):
-                if is_elided or not self.indices.isdisjoint(each.kids[1].letters()):
-                    self.families.add((stem(each), len(below)))
+            below = each.kids[1] if each.kind == "scripted" and stem(each) else NOTHING
+            if below is not NOTHING and (is_elided or not self.indices.isdisjoint(below.letters())):
+                self.families.add((stem(each), len(parts(below))))
 
     def _note_uses(self, node: Node) -> None:
         kids = node.kids if node.kind == "row" else (node,)

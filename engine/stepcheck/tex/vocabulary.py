@@ -13,7 +13,10 @@ def _spellings(**meanings: str) -> dict[str, str]:
     return {spelling: meaning for meaning, spellings in meanings.items() for spelling in spellings.split()}
 
 
-_SMALL_GREEK = "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi omega"  # noqa: E501
+_SMALL_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi pi rho sigma tau upsilon phi chi psi "
+    "omega"
+)
 _GREEK = f"{_SMALL_GREEK} {_SMALL_GREEK.title()}"
 LETTERS = _commands(f"{_GREEK} varepsilon vartheta varphi varrho varsigma varpi ell hbar imath jmath")
 MARKS = _spellings(
@@ -72,7 +75,8 @@ REFERENCES = _commands("eqref ref cref Cref autoref")
 GAPS = _commands("quad qquad")
 IGNORED = {" ", "~", "\\", "\\ ", "$"} | _commands(
     ", ; : ! > / par displaystyle textstyle scriptstyle limits nolimits nonumber notag middle qedhere strut mathstrut "
-    "Box square blacksquare qed allowbreak displaybreak thinspace enspace small footnotesize scriptsize normalsize hfill relax protect hline "
+    "Box square blacksquare qed "
+    "allowbreak displaybreak thinspace enspace small footnotesize scriptsize normalsize hfill relax protect hline "
     "big Big bigg Bigg bigm Bigm biggm Biggm xspace"
 )
 IGNORED_WITH_ARGUMENT = _commands("hspace vspace phantom hphantom vphantom color textcolor mspace")
@@ -83,10 +87,12 @@ CONNECTIVES = frozenset({
     "given", "because", "using", "hence", "thus", "i.e", "s.t", "exists",
 })  # fmt: skip
 
-UNICODE = {
-    unicodedata.lookup(f"GREEK {'CAPITAL' if name.istitle() else 'SMALL'} LETTER {name.replace('mbd', 'md')}"): "\\" + name
-    for name in _GREEK.split()
-} | {
+
+def _greek(name: str) -> str:
+    return unicodedata.lookup(f"GREEK {'CAPITAL' if name.istitle() else 'SMALL'} LETTER {name.replace('mbd', 'md')}")
+
+
+UNICODE = {_greek(name): "\\" + name for name in _GREEK.split()} | {
     "−": "-", "–": "-", "‐": "-", "‑": "-", "×": r"\times", "·": r"\cdot", "⋅": r"\cdot", "÷": "/", "≤": r"\le",
     "≥": r"\ge", "≠": r"\ne", "≈": r"\approx", "∞": r"\infty", "∈": r"\in", "∼": r"\sim", "∝": r"\propto",
     "→": r"\to", "⇒": r"\implies", "⇔": r"\iff", "∑": r"\sum", "∏": r"\prod", "∫": r"\int", "∂": r"\partial",

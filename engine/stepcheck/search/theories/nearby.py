@@ -97,6 +97,12 @@ def _critical(term: Term) -> list[Term]:
             return [minus(a, b) for place, a in enumerate(term.args) for b in term.args[:place]]
         case "binom":
             return [add(minus(*term.args), ONE), add(term.args[0], ONE)]
+        case "Normal":
+            return [term.args[1]]
+        case "Poisson" | "Exponential" | "Gamma" | "Beta":
+            return list(term.args)
+        case "Bernoulli" | "Binomial" | "Geometric":
+            return [term.args[-1], minus(ONE, term.args[-1])]
     return [difference(term)] if is_comparison(term) else []
 
 

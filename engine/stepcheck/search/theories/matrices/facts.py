@@ -21,7 +21,7 @@ Alike = Callable[[Context, Term, Term], Theorem]  # equates two terms, or is stu
 
 def matrix_law(ctx: Context, name: str, *known: Theorem, **values: Term) -> Theorem:
     """`Context.law`, with the law's dimensions read from the values of its matrices."""
-    for law in ctx.engine.rulebook.named.get(name, ())[:1]:
+    for law in ctx.engine.rulebook.get(name, ())[:1]:
         for matrix, dimensions in _dimensions(law):
             value = values[matrix]
             while value.op == "lambda":

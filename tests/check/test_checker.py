@@ -1,0 +1,74 @@
+from stepcheck.check.checker import check_script
+from stepcheck.check.results import StepResult
+from stepcheck.render.text import script_text
+from stepcheck.script import parse_script, read_script
+
+
+def results(source, **options):
+    script = parse_script(source)
+    assert script.problems == ()
+    return list(check_script(script, **options))
+
+
+def verdicts(source, **options):
+    return [str(each.verdict) for each in results(source, **options) if isinstance(each, StepResult)]
+
+
+def needs(source):
+    return sorted(script_text(need) for need in results(source)[-1].needs)
+
+
+def test_needs_are_the_plainest_conditions_and_can_be_pasted():
+    declared, step = "let x, y : real\n", "log(x * y) = log(x) + log(y)"
+    assert needs(declared + step) == ["x > 0", "y > 0"]
+    assert verdicts(declared + "".join(f"assume {need}\n" for need in needs(declared + step)) + step) == ["proved"]
+
+
+def test_a_need_under_a_binder_keeps_its_range():
+    source = "let n : nat\nlet a[i] : real\nsum(log(a[i]) for i in 1..n) = log(prod(a[i] for i in 1..n))"
+    assert needs(source) == ["a[i] > 0 for i in 1..n"]
+
+
+def test_a_refuted_step_gets_a_repair_that_is_proved():
+    (result,) = results("let x : real\n(x + 1)^2 = x^2 + x + 1")
+    assert (result.witness.left, result.witness.right) == ("4", "3")
+    assert script_text(result.repair) == "(x + 1)^2 = x^2 + 2 * x + 1"
+
+
+def test_admits_pass_to_the_steps_that_need_them_and_to_no_others():
+    admitted, using, apart = results("let x : real\nlet f(x) : real\nf(x) = 0 by admit\n2 * f(x) = 0\nx + x = 2 * x")
+    assert [str(each.verdict) for each in (admitted, using, apart)] == ["assumed", "assumed", "proved"]
+    assert using.rests_on == admitted.rests_on == ("admit at <script>:3",)
+
+
+def test_an_imported_theorem_is_used_at_other_variables(tmp_path):
+    (tmp_path / "odd.deriv").write_text(
+        "let f(x) : real\nlet x : real\naxiom odd: f(-x) = -f(x)\ntheorem cancels\n  show f(x) + f(-x) = 0\nqed\n"
+    )
+    (tmp_path / "main.deriv").write_text(
+        'import "odd.deriv"\nlet f(x) : real\nlet y : real\nf(2 * y) + f(-(2 * y)) = 0 by cancels(x := 2 * y)\n'
+    )
+    (result,) = check_script(read_script(tmp_path / "main.deriv"))
+    assert (str(result.verdict), result.rests_on) == ("proved", ("odd",))
+
+
+def test_contradictory_hypotheses_are_one_error_that_names_their_lines():
+    problem, *steps = results("let x : real\nassume x > 1\nassume x < 0\nx = 7\nx = 8")
+    assert (problem.span.line, problem.message) == (3, "this contradicts line 2")
+    assert [str(each.verdict) for each in steps] == ["unknown", "unknown"]
+
+
+def test_an_unknown_name_after_by_is_an_error_that_suggests_the_nearest():
+    problem, step = results("let x : real\nassume pos: x > 0\nx / x = 1 by poss, algebra, total")
+    assert (problem.span.line, problem.help) == (3, "did you mean `pos`?")
+    assert str(step.verdict) == "proved"
+
+
+def test_a_step_that_outruns_its_budget_says_so_and_how_often_it_held():
+    (result,) = results("let n : nat\nsum(k^3 for k in 1..n) = sum(k for k in 1..n)^2", budget=5)
+    assert (str(result.verdict), result.reason) == ("unknown", "no proof was found within the work budget")
+    assert result.held > 3
+
+
+def test_an_abandoned_step_costs_only_itself():
+    assert verdicts("let x : real\nx + x = 2 * x\nx * x = x^2", abandoned={"0": "it hung"}) == ["unknown", "proved"]
