@@ -51,8 +51,10 @@ def reversed_ends(integral: Integral) -> Value:
 def turned_forwards(integral: Integral) -> Value | None:
     """An empty interval gives 0, and one that runs backwards is reversed."""
     low, high = integral.interval.args
+    if low is high:
+        return integral.by_law("integral_empty", f=integral.body)
     if integral.shape != "finite":
-        return reversed_ends(integral) if low is not high and (low is INFINITY or high is MINUS_INFINITY) else None
+        return reversed_ends(integral) if (low is INFINITY or high is MINUS_INFINITY) else None
     if integral.ctx.prove(less(low, high)) or not integral.ctx.prove(at_most(high, low)):
         return None
     if integral.ctx.prove(at_most(low, high)):

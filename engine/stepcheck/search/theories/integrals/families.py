@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from stepcheck.search.polynomials import tidy
+from stepcheck.search.polynomials import factors, linear_in, tidy
 from stepcheck.search.registry import Stuck, attempt, needed
 from stepcheck.search.theories.integrals.integral import Integral, Value
 from stepcheck.search.theories.limits.near import MINUS_INFINITY, opposite
-from stepcheck.terms import EULER, INFINITY, ONE, ZERO, Kind, Term, add, minus, node, number
+from stepcheck.terms import EULER, INFINITY, ONE, ZERO, Kind, Term, add, minus, node, number, over
 
 TWO = number(2)
 HIGHEST_MOMENT = 24
@@ -63,8 +64,14 @@ def _beta(integral: Integral) -> Member | None:
     return Member("euler_beta" + "_log" * (logs is ONE), {"a": tidy(add(first, ONE)), "b": tidy(add(second, ONE))})
 
 
-def _gaussian(integral: Integral) -> Member:
-    order, rate, drift = bell_of(integral)
+def _gaussian(integral: Integral) -> Member | None:
+    """exp(-r x^2 + b x), times a whole power of x or else the sine or cosine of c x."""
+    wave = next((each for each in factors(integral.body) if each.op in ("sin", "cos")), ONE)
+    order, rate, drift = bell_of(replace(integral, body=tidy(over(integral.body, wave))))
+    if wave is not ONE:
+        frequency, phase = needed(linear_in(wave.args[0], integral.x))
+        values = {"r": rate, "b": drift, "c": frequency}
+        return None if order or phase is not ZERO else Member(f"integral_gaussian_{wave.op}", values)
     return Member("integral_gaussian" + "_moment" * (order > 0), {"r": rate, "b": drift, "n": number(order - 1)})
 
 

@@ -135,7 +135,7 @@ class Orders:
             settled = self.find(self.near, logarithm)
             if settled and not settled.sign:
                 return Order(ONE, self._limit(power(base, exponent)))
-            return self._exact(_merged(power(EULER, logarithm)))
+            return self._exact(_merged(power(EULER, self.near.inner.normal(logarithm))))
         order = self.of(base)
         ratio = finite(raised(self.near, self._ratio(base, order), exponent))
         if order.scale is not ONE and exponent.op == "number" and exponent.kind is Kind.REAL:
