@@ -42,14 +42,14 @@ def test_admits_pass_to_the_steps_that_need_them_and_to_no_others():
 
 
 def test_an_imported_theorem_is_used_at_other_variables(tmp_path):
-    (tmp_path / "odd.deriv").write_text(
-        "let f(x) : real\nlet x : real\naxiom odd: f(-x) = -f(x)\ntheorem cancels\n  show f(x) + f(-x) = 0\nqed\n"
+    (tmp_path / "linear.deriv").write_text(
+        "let x : real\naxiom linear: erf(x) <= 2 * abs(x)\ntheorem halved\n  show erf(x) / 2 <= abs(x)    by linear\nqed\n"
     )
     (tmp_path / "main.deriv").write_text(
-        'import "odd.deriv"\nlet f(x) : real\nlet y : real\nf(2 * y) + f(-(2 * y)) = 0 by cancels(x := 2 * y)\n'
+        'import "linear.deriv"\nlet y : real\nerf(y^3) / 2 <= abs(y^3) by halved(x := y^3)\n'
     )
     (result,) = check_script(read_script(tmp_path / "main.deriv"))
-    assert (str(result.verdict), result.rests_on) == ("proved", ("odd",))
+    assert (str(result.verdict), result.rests_on) == ("proved", ("linear",))
 
 
 def test_contradictory_hypotheses_are_one_error_that_names_their_lines():
@@ -72,3 +72,7 @@ def test_a_step_that_outruns_its_budget_says_so_and_how_often_it_held():
 
 def test_an_abandoned_step_costs_only_itself():
     assert verdicts("let x : real\nx + x = 2 * x\nx * x = x^2", abandoned={"0": "it hung"}) == ["unknown", "proved"]
+
+
+def test_a_peak_at_the_end_of_a_very_wide_range_is_not_missed():
+    assert verdicts("integral(exp(-x^2) for x in 0..10^20) > 1/2", budget=500) != ["refuted"]

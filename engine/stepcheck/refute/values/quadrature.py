@@ -15,6 +15,7 @@ from stepcheck.refute.values.signals import NoValue, Undecided, Value
 from stepcheck.refute.values.spans import INFINITY, Span
 
 _TOLERANCE = arb(2) ** -34
+_WIDEST = 2**20  # in a wider range, the margin of a panel could hide a whole peak
 _MARGIN = arb(2) ** -44  # the share of a panel, at each end, in which a jump or kink may lie
 _STEEPEST = 40  # how many times its greatest sampled value the integrand may change across a panel
 _FAR = arb(3) ** 30
@@ -47,6 +48,8 @@ class _Quadrature:
 
     def whole(self, low: arb | None, high: arb | None) -> arb:
         if low is not None and high is not None:
+            if not high - low < _WIDEST:
+                raise Undecided
             total = self.between(low, high)
         else:
             centre = low if low is not None else high if high is not None else arb(0)
@@ -145,7 +148,7 @@ class _Quadrature:
     def panel(self, low: arb, high: arb) -> arb | None:
         """The integral by two Gauss rules, if they agree and the integrand is tame."""
         width = high - low
-        bounds = self.bounds(Span(low + width * _MARGIN, high - width * _MARGIN))
+        bounds = self.bounds(Span(low, high)) or self.bounds(Span(low + width * _MARGIN, high - width * _MARGIN))
         if bounds is None:
             return None
         size, slope = bounds
