@@ -12,7 +12,8 @@ from stepcheck.paper.sources import PaperError
 from stepcheck.script import parse_script
 from stepcheck.script.model import Assume, Axiom, Chain, Define, Item, Let
 from stepcheck.terms import WHOLE, Kind, Term, equal, node, shape, variable
-from stepcheck.tex.glossary import Glossary, key_of_variable
+from stepcheck.tex.glossary import Glossary
+from stepcheck.tex.keys import key_of_variable
 from stepcheck.tex.meaning import Interpreter
 
 MOST_DECLARATIONS = 200

@@ -11,8 +11,10 @@ from stepcheck.paper.directives import Directives
 from stepcheck.paper.links import Link
 from stepcheck.paper.passages import Passage
 from stepcheck.terms import Term
+from stepcheck.tex.forms import Form
 from stepcheck.tex.formulas import Notation
-from stepcheck.tex.glossary import Form, Glossary, key_of, symbols
+from stepcheck.tex.glossary import Glossary
+from stepcheck.tex.keys import key_of, symbols
 from stepcheck.tex.meaning import Interpreter
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
@@ -46,9 +48,10 @@ def notation_of(
         sizes = notation.phrases(mentions.get(declaration.size, []) if declaration.size is not None else [])
         sized += _declare(notation.glossary, named, declaration.words, sizes)
         facts += [(declaration.passages[-1], fact) for fact in _facts(names, declaration.words)]
-    for symbol, sizes in sized:
-        notation.glossary.forms[key_of(symbol)] = "column" if sizes[1:] in ([], [Node("number", "1")]) else "matrix"
-        notation.glossary.sizes.update(key_of(each) for size in sizes for each in symbols(size))
+    for symbol, dimensions in sized:
+        is_vector = dimensions[1:] in ([], [Node("number", "1")])
+        notation.glossary.forms[key_of(symbol)] = "column" if is_vector else "matrix"
+        notation.glossary.sizes.update(key_of(each) for size in dimensions for each in symbols(size))
     directives.declare(notation.glossary)
     notation.glossary.survey(phrases)
     _fix_sizes(notation.glossary, [*sized, *_normalisers(phrases, notation.glossary)])

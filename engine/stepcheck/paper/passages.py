@@ -14,7 +14,8 @@ _DISPLAYS = ("equation", "align", "alignat", "flalign", "gather", "multline", "e
 _CLOSERS = {"$$": "$$", r"\[": r"\]", "$": "$", r"\(": r"\)"}
 _RESULTS = ("theorem", "lemma", "proposition", "corollary", "claim", "thm", "lem", "prop", "cor")
 _HEADING = re.compile(
-    r"(?:^|\n)[\s#*_>]*(?:\\\w+\{?\s*)*(Theorem|Lemma|Proposition|Corollary|Claim|Proof|Definition|Remark|Example)\b(?=[\s\d.]*[:.*_}(\n]| of )"
+    r"(?:^|\n)[\s#*_>]*(?:\\\w+\{?\s*)*(Theorem|Lemma|Proposition|Corollary|Claim|Proof|Definition|Remark|Example)"
+    r"\b(?=[\s\d.]*[:.*_}(\n]| of )"
 )
 _DIRECTIVE = re.compile(r"%+\s*stepcheck:(.*)", re.S)
 
@@ -23,7 +24,7 @@ Kind = Literal["display", "inline", "directive", "missing", "section", "statemen
 
 @dataclass
 class Passage:
-    """A piece of maths, or a mark of the paper's structure: a result's `statement`, its `proof`, the `end` of either."""
+    """A piece of maths, or a mark of structure: a result's `statement`, its `proof`, the `end` of either."""
 
     kind: Kind
     place: Place

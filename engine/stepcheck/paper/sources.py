@@ -42,7 +42,7 @@ class PaperError(Exception):
 
 class Macro(NamedTuple):
     body: list[Token]
-    count: int = 0
+    arity: int = 0
     default: list[Token] | None = None  # of an optional first argument
     sized: bool = False  # a paired delimiter, which may be followed by a star or a size
 
@@ -116,10 +116,10 @@ class Sources:
         if macro.sized and not stream.accept("*"):
             stream.option()
         arguments = [] if macro.default is None else [_placed(stream.option() or macro.default, token.place)]
-        arguments += [stream.argument() for _ in range(macro.count - len(arguments))]
+        arguments += [stream.argument() for _ in range(macro.arity - len(arguments))]
         expansion, body = [], Stream(macro.body)
         for each in body:
-            if each.text == "#" and body.peek(False) in list("123456789"[: macro.count]):
+            if each.text == "#" and body.peek(False) in list("123456789"[: macro.arity]):
                 expansion += arguments[int(body.take().text) - 1]
             elif each.text != "#" or body.peek(False) != "#":
                 expansion.append(Token(each.text, token.place))

@@ -23,7 +23,7 @@ from stepcheck.terms import (
 )
 from stepcheck.tex import chance
 from stepcheck.tex.ellipses import replaced
-from stepcheck.tex.glossary import key_of
+from stepcheck.tex.keys import key_of
 from stepcheck.tex.replacing import instantiated, is_square
 from stepcheck.tex.syntax import Node
 from stepcheck.tex.tokens import Unreadable

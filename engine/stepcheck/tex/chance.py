@@ -7,7 +7,8 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 from stepcheck.terms import DISTRIBUTIONS, ONE, TRUE, Kind, Term, add, conjunction, equal, make, mul, node, number
-from stepcheck.tex.glossary import CHANCE, Glossary, key_of, symbols
+from stepcheck.tex.glossary import CHANCE, Glossary
+from stepcheck.tex.keys import key_of, symbols
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
 

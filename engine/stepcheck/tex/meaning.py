@@ -20,15 +20,15 @@ from stepcheck.terms import (
     Term,
     add,
     make,
-    mul,
     node,
     number,
     substitute,
     variable,
 )
-from stepcheck.tex import binders, chance
+from stepcheck.tex import binders, chance, matrices
 from stepcheck.tex.chance import Setting
-from stepcheck.tex.glossary import Glossary, is_capital, key_of, key_of_variable, symbols
+from stepcheck.tex.glossary import Glossary
+from stepcheck.tex.keys import key_of, key_of_variable, symbols
 from stepcheck.tex.lexemes import BLANK
 from stepcheck.tex.shapes import as_number, unknown_size
 from stepcheck.tex.syntax import NOTHING, Node
@@ -107,7 +107,7 @@ class Interpreter:
             case "function":
                 return self._function(phrase)
             case "transpose" | "abs" | "norm" | "entry" | "filled" | "table":
-                return self._matrix(phrase)
+                return matrices.term(self, phrase)
             case "relation":
                 return self._relation(phrase)
             case "and" | "or" | "not":
@@ -231,49 +231,6 @@ class Interpreter:
             return node(name, *map(self.number, kids))
         return self.opaque(phrase)
 
-    def _matrix(self, phrase: Node) -> Term:
-        kind, kids, shapes = phrase.kind, phrase.kids, self.shapes
-        if kind == "filled":
-            sizes = [*map(self.number, kids), ONE][:2]
-            if phrase.text == "1":
-                self.guesses.add("a vector of ones is not modelled")
-                return node("shaped", variable("ones_" + "_".join(map(repr, sizes)), Kind.MATRIX), *sizes)
-            return node("eye", sizes[0]) if phrase.text == "I" else node("zeros", *sizes)
-        if kind == "table":
-            return self._table([[self.value(entry) for entry in line.kids] for line in kids])
-        if kind == "abs" and (kids[0].kind == "set" or "_cal" in kids[0].text):
-            return self.opaque(phrase)
-        inner = self.value(kids[0])
-        if inner.kind is not Kind.MATRIX:
-            if kind == "abs" and any(is_capital(each.text) for each in symbols(kids[0])) and not inner.random:
-                self.guesses.add("the bars may be a determinant or a count")
-            if kind == "entry":
-                return self.opaque(phrase)
-            if kind != "abs" and not any(part.op == "scalar" for part in inner.subterms()):
-                raise Unreadable(f"the {kind} of what seems to be a number")
-            return inner if kind == "transpose" else node("abs", inner)
-        if kind == "entry":
-            indices = [*map(self.number, kids[1:]), ONE]
-            if len(indices) != (2 if shapes.of(inner)[1] is ONE else 3):
-                raise Unreadable("a row or block of a matrix")
-            return node("entry", inner, *indices[:2])
-        if kind == "transpose":
-            shapes.arrays[shapes.of(inner)] = None
-        if kind == "abs" and shapes.of(inner)[1] is not ONE:
-            return node("det", shapes.square(inner))
-        return node("transpose" if kind == "transpose" else "norm", inner)
-
-    def _table(self, lines: list[list[Term]]) -> Term:
-        rows, columns = number(len(lines)), number(len(lines[0]))
-        if any(len(line) != len(lines[0]) or any(each.kind is Kind.MATRIX for each in line) for line in lines):
-            raise Unreadable("a block matrix")
-
-        def unit(row: int, column: int) -> list[Term]:
-            down, across = node("basis", number(row), rows), node("transpose", node("basis", number(column), columns))
-            return [down] if columns is ONE else [across] if rows is ONE else [down, across]
-
-        return add(*[mul(each, *unit(i, j)) for i, line in enumerate(lines, 1) for j, each in enumerate(line, 1)])
-
     def _relation(self, phrase: Node) -> Term:
         op, (left, right) = "eq" if phrase.text == "define" else phrase.text, phrase.kids
         if op == "distributed":
@@ -297,7 +254,7 @@ class Interpreter:
 
     def _sides(self, relation: Node) -> list[Term]:
         """A set or a tuple is taken as a whole, and so is whatever is said to equal one, or to equal an event."""
-        if not any(side.kind in ("set", "tuple") for side in relation.kids):
+        if not any(side.kind in ("set", "tuple") or side.text.startswith("arg") for side in relation.kids):
             sides = [self.term(side) for side in relation.kids]
             if (sides[0].kind is Kind.BOOL) == (sides[1].kind is Kind.BOOL) or relation.text not in ("eq", "define"):
                 return sides

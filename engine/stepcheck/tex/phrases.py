@@ -18,7 +18,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from stepcheck.tex import rows
+from stepcheck.tex.calculus import differentiates
 from stepcheck.tex.ellipses import elided
+from stepcheck.tex.neutral import joined
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
 from stepcheck.tex.usage import Usage, is_label, is_raised_twice, layers, parts, spelling, stem
@@ -63,7 +65,7 @@ class Phraser:
                 return Node("opaque", node.text, (inner,))
             case "scripted":
                 return self.scripted(node, self._bracket(node))
-            case "frac" if rows.differentiates(node):
+            case "frac" if differentiates(node):
                 return rows.Row(self, (node,)).whole()
             case "frac" | "binom" | "factorial":
                 return self._operation(node)
@@ -76,7 +78,7 @@ class Phraser:
             case "relation":
                 sides = [self.phrase(side) for side in node.kids[::2]]
                 links = zip(sides, node.kids[1::2], sides[1:], strict=False)
-                return rows.joined("and", [Node("relation", sign.text, (left, right)) for left, sign, right in links])
+                return joined("and", [Node("relation", sign.text, (left, right)) for left, sign, right in links])
             case "property":
                 return node._replace(kids=tuple(map(self.phrase, node.kids)))
             case "list":
@@ -145,7 +147,7 @@ class Phraser:
         if not contents:
             raise Unreadable("a case given in words")
         conditions = [self.phrase(each) for each in contents[1:]]
-        return self.phrase(contents[0]), rows.joined("and", conditions) if conditions else NOTHING
+        return self.phrase(contents[0]), joined("and", conditions) if conditions else NOTHING
 
     def _bracket(self, node: Node) -> Node:
         """The base of a `scripted` that is no name, with its subscript."""

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from stepcheck.tex import calls
+from stepcheck.tex import calculus, calls
 from stepcheck.tex.ellipses import elided
+from stepcheck.tex.neutral import WHOLE, joined, mentions, scripts_of
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
 from stepcheck.tex.usage import is_raised_twice, is_simple, parts, stem, unwrapped
@@ -15,30 +16,8 @@ if TYPE_CHECKING:
     from stepcheck.tex.phrases import Phraser
 
 MINUS_ONE = Node("neg", "", (Node("number", "1"),))
-_D = Node("letter", "d_up")
-WHOLE = Node("whole")
-MOST_OPERATORS = 40
-_DIFFERENTIALS = ("d", "d_up", "partial")
+MOST_OPERATORS = 200
 _UNMODELLED = {"kron": "a Kronecker product", "hadamard": "an entrywise product", "compose": "a composition"}
-
-
-def joined(kind: str, kids: Sequence[Node]) -> Node:
-    return kids[0] if len(kids) == 1 else Node(kind, "", tuple(kids))
-
-
-def _items(node: Node) -> tuple[Node, ...]:
-    return node.kids if node.kind == "row" else (node,)
-
-
-def _scripts(node: Node) -> tuple[Node, ...]:
-    return node.kids[1:] if node.kind == "scripted" else (NOTHING, NOTHING)
-
-
-def differentiates(node: Node) -> bool:
-    if node.kind != "frac":
-        return False
-    top, bottom = map(_items, node.kids)
-    return stem(top[0]) == stem(bottom[0]) and stem(top[0]) in _DIFFERENTIALS and len(bottom) > 1
 
 
 def bracketed_mean(phraser: Phraser, inside: Node, measure: Node) -> Node:
@@ -63,12 +42,15 @@ def evaluated(phraser: Phraser, body: Node, below: Node, above: Node) -> Node:
 class Row:
     def __init__(self, phraser: Phraser, items: Sequence[Node]) -> None:
         self.phraser, self.items = phraser, list(items)
-        if sum(unwrapped(item).kind in ("operator", "function") for item in items) > 5 * MOST_OPERATORS:
-            raise Unreadable(f"a row of more than {5 * MOST_OPERATORS} operators")
+        if sum(unwrapped(item).kind in ("operator", "function") for item in items) > MOST_OPERATORS:
+            raise Unreadable(f"a row of more than {MOST_OPERATORS} operators")
 
     @property
     def ahead(self) -> Node:
         return self.items[0] if self.items else NOTHING
+
+    def inner(self, items: Sequence[Node]) -> Node:
+        return Row(self.phraser, items).whole()
 
     def whole(self) -> Node:
         terms = [self._term()]
@@ -91,10 +73,10 @@ class Row:
         return Node("neg", "", (term,)) if is_negative and term.kind != "dots" else term
 
     def product(self) -> Node:
-        factors = [self._factor()]
+        factors = [self.factor()]
         while self.items and self.ahead.kind != "sign":
             if unwrapped(self.ahead).kind == "evaluated":
-                factors = [evaluated(self.phraser, joined("mul", factors), *_scripts(self.items.pop(0)))]
+                factors = [evaluated(self.phraser, joined("mul", factors), *scripts_of(self.items.pop(0)))]
                 continue
             sign = self.items.pop(0).text if self.ahead.kind == "times" else "times"
             if sign in _UNMODELLED:
@@ -106,41 +88,41 @@ class Row:
             if sign == "/":
                 factors = [Node("div", "", (joined("mul", factors), self._divisor()))]
             else:
-                factors.append(self._factor())
+                factors.append(self.factor())
         return joined("mul", elided("prod", factors))
 
     def _divisor(self) -> Node:
         """`a / 2b` is more often a / (2b) than ab / 2."""
-        factors = [self._factor()]
-        while self._is_juxtaposed() and self.phraser.choose("slash", is_simple(self.ahead)):
-            factors.append(self._factor())
+        factors = [self.factor()]
+        while self.is_juxtaposed() and self.phraser.choose("slash", is_simple(self.ahead)):
+            factors.append(self.factor())
         return joined("mul", factors)
 
-    def _is_juxtaposed(self) -> bool:
+    def is_juxtaposed(self) -> bool:
         return unwrapped(self.ahead).kind not in ("nothing", "sign", "times", "evaluated")
 
-    def _factor(self) -> Node:
+    def factor(self) -> Node:
         if not self.items:
             raise Unreadable("an operator with nothing after it")
         item, phraser = self.items.pop(0), self.phraser
         core = unwrapped(item)
         if item.text in ("+", "-", "negation"):
-            operand = self._factor()
+            operand = self.factor()
             return operand if item.text == "+" else Node("neg" if item.text == "-" else "not", "", (operand,))
         if core.kind == "function":
             return self._function(item)
         if core.kind == "operator":
             return self._operator(item)
-        if differentiates(item):
-            return self._derivative(item)
+        if calculus.differentiates(item):
+            return calculus.derivative(self, item)
         if stem(item) == "nabla":
-            return self._gradient(item)
+            return calculus.gradient(self, item)
         if stem(item) == "count" and stem(self.ahead):
             self.items[0] = _prefixed("count", self.ahead)
-            return self._factor()
+            return self.factor()
         if stem(item) == "Delta" and item.kind == "letter" and stem(self.ahead):
             self.items[0] = _prefixed("Delta", self.ahead)
-            return self._factor()
+            return self.factor()
         if stem(item) and not is_raised_twice(item) and (call := calls.call(self, item)):
             return call
         return item if item.kind == "dots" else phraser.phrase(item)
@@ -157,7 +139,7 @@ class Row:
         return self.phraser.scripted(bracket, inner)
 
     def _function(self, item: Node) -> Node:
-        name, (base, exponent), phraser = unwrapped(item).text, _scripts(item), self.phraser
+        name, (base, exponent), phraser = unwrapped(item).text, scripts_of(item), self.phraser
         bracket, outer = unwrapped(self.ahead), NOTHING
         if bracket.kind == "fence" and bracket.text in "([{" and bracket.kids[0].kind != "table":
             written = self.items.pop(0)
@@ -180,25 +162,25 @@ class Row:
 
     def operand(self) -> Node:
         """What a function with no brackets takes: all of `2 \\pi x`, but only the first of `p(x) q(x)`."""
-        factors = [self._factor()]
-        while self._is_juxtaposed() and unwrapped(self.ahead).kind not in ("function", "operator"):
+        factors = [self.factor()]
+        while self.is_juxtaposed() and unwrapped(self.ahead).kind not in ("function", "operator"):
             is_run = factors[-1].kind in ("number", "symbol", "constant", "pow") and is_simple(self.ahead)
             is_call = len(self.items) > 1 and unwrapped(self.items[1]).kind == "fence"
             if not self.phraser.choose("reach", is_run and not is_call):
                 break
-            factors.append(self._factor())
+            factors.append(self.factor())
         if self.ahead.text == "/" and self.phraser.choose("reach", False):
             self.items.pop(0)
-            return Node("div", "", (joined("mul", factors), self._factor()))
+            return Node("div", "", (joined("mul", factors), self.factor()))
         return joined("mul", factors)
 
     def _operator(self, item: Node) -> Node:
-        name, (below, above), phraser = unwrapped(item).text, _scripts(item), self.phraser
+        name, (below, above), phraser = unwrapped(item).text, scripts_of(item), self.phraser
         if name == "arg":
-            return Node("opaque", "arg", (self._factor(),))
+            return Node("opaque", "arg", (self.factor(),))
         if name in ("integral", "iint"):
             self.items[:0] = [Node("operator", "integral")] * (name == "iint")
-            return self._integral(below, above)
+            return calculus.integral(self, below, above)
         if below is NOTHING and name in ("min", "max") and unwrapped(self.ahead).kind == "fence":
             bracket = self.items.pop(0)
             return self.rescripted(bracket, Node("function", name, phraser.listed(unwrapped(bracket).kids[0])))
@@ -231,7 +213,7 @@ class Row:
             return self._domain(*known, name) if known and known[0].kind == "relation" else (WHOLE, [])
         signs, sides = [sign.text for sign in entry.kids[1::2]], entry.kids[::2]
         if signs == ["tends"]:
-            side = {"plus": "+", "minus": "-"}.get(_scripts(sides[1])[1].text, "")
+            side = {"plus": "+", "minus": "-"}.get(scripts_of(sides[1])[1].text, "")
             return Node("approach", side, (phrase(sides[1].kids[0] if side else sides[1]),)), []
         if signs == ["member"]:
             return phrase(sides[1]), []
@@ -245,98 +227,23 @@ class Row:
 
     def _body(self, name: str, variables: set[str]) -> Node:
         """To the end of the product, and on through any terms that would otherwise leave the index free."""
-        end = self._end_of_product(0)
+        end = self.end_of_product(0)
         if name == "prod":
             last = max([0, *[place for place in range(end) if variables & set(self.items[place].letters())]])
             if last + 1 < end and self.items[last + 1].kind == "times" and self.phraser.choose("product", True):
                 end = last + 1
-        while end < len(self.items) and _mentions(self.items[end : (further := self._end_of_product(end))], variables):
+        while end < len(self.items) and mentions(self.items[end : (further := self.end_of_product(end))], variables):
             if name == "limit" and not self.phraser.choose("reach", True):
                 break
             end = further
         body, self.items = self.items[:end], self.items[end:]
-        return Row(self.phraser, body).whole()
+        return self.inner(body)
 
-    def _end_of_product(self, start: int) -> int:
+    def end_of_product(self, start: int) -> int:
         ends = range(start + 1, len(self.items))
         return next(
             (at for at in ends if self.items[at].kind == "sign" and self.items[at - 1].kind != "times"), len(self.items)
         )
-
-    def _integral(self, below: Node, above: Node) -> Node:
-        phrase, items = self.phraser.phrase, self.items
-        place = self._differential()
-        variable, body, self.items = items[place + 1], items[:place], items[place + 2 :]
-        if not stem(variable):  # d(z + m) is that expression's derivative, times dz
-            inner = [
-                each
-                for each in variable.walk()
-                if each.kind == "letter" and each.text in {name for item in body for name in item.letters()}
-            ]
-            bounded = {*below.letters(), *above.letters()}
-            chosen = [each for each in inner if each.text not in bounded][:1] or inner[:1]
-            if variable.kind != "fence" or not chosen:
-                raise Unreadable("the differential of an expression")
-            slope = Node("frac", "", (Node("row", "", (_D, variable)), Node("row", "", (_D, chosen[0]))))
-            variable, body = chosen[0], [Node("fence", "(", (joined("row", body),)), slope]
-        if not body and self._is_juxtaposed():
-            end = self._end_of_product(0)
-            body, self.items = self.items[:end], self.items[end:]
-        while body and body[-1].kind == "times":
-            body.pop()
-        ends = [phrase(end.kids[2] if end.kind == "relation" else end) for end in (below, above) if end is not NOTHING]
-        domain = Node("interval", "", tuple(ends)) if len(ends) == 2 else ends[0] if ends else WHOLE
-        with self.phraser.binding(variable):
-            integrand = Row(self.phraser, body).whole() if body else Node("number", "1")
-        return Node("big", "integral", (phrase(variable), domain, integrand))
-
-    def _differential(self) -> int:
-        items, inner = self.items, 0
-        for place, item in enumerate(items):
-            top = _items(item.kids[0]) if item.kind == "frac" and not differentiates(item) else ()
-            if len(top) == 2 and top[0].text in _DIFFERENTIALS and not inner:
-                items[place : place + 1] = [item._replace(kids=(Node("number", "1"), item.kids[1])), *top]
-                return place + 1
-            inner += {"integral": 1, "iint": 2}.get(unwrapped(item).text, 0)
-            is_last = not any(later.text == "d_up" for later in items[place + 1 :])
-            if (item.text == "d_up" or (item.text == "d" and is_last)) and place + 1 < len(items):
-                if not inner and items[place + 1].kind not in ("sign", "times"):
-                    return place
-                inner = max(inner - 1, 0)
-        raise Unreadable("an integral with no differential")
-
-    def _derivative(self, item: Node) -> Node:
-        (mark, *top), bottom = map(_items, item.kids)
-        order = _scripts(mark)[1]
-        variables = [each for each in bottom if stem(each) not in _DIFFERENTIALS]
-        if len(variables) == 1 and order is not NOTHING:
-            if order.text not in ("2", "3", "4") or _scripts(variables[0])[1] != order:
-                raise Unreadable("a derivative of this order")
-            variables = [variables[0]._replace(kids=(*variables[0].kids[:2], NOTHING))] * int(order.text)
-        body = Row(self.phraser, top).whole() if top else self._differentiated(variables)
-        for variable in variables:
-            body = Node("derivative", "", (self.phraser.phrase(variable), body))
-        return body
-
-    def _differentiated(self, variables: Sequence[Node]) -> Node:
-        first = self._factor()
-        if self.items and self.ahead.kind != "sign" and unwrapped(self.ahead).kind != "evaluated":
-            rest = self.items[: self._end_of_product(0)]
-            if _mentions(rest, {stem(each) for each in variables}) and self.phraser.choose(
-                "reach", first.kind != "add"
-            ):
-                self.items = self.items[self.ahead.kind == "times" and self.ahead.text != "/" :]
-                return Node("mul", "", (first, self.product()))
-        return first
-
-    def _gradient(self, item: Node) -> Node:
-        below, above = _scripts(item)
-        body = self._differentiated([below])
-        if below is NOTHING and (body.kind != "call" or len(body.kids) != 2):
-            raise Unreadable("a gradient that does not name its variable")
-        variable = body.kids[1] if below is NOTHING else self.phraser.phrase(below)
-        gradient = Node("derivative", "", (variable, body))
-        return gradient if above is NOTHING else Node("derivative", "", (variable, gradient))
 
 
 def _variable(entry: Node) -> Node:
@@ -345,17 +252,6 @@ def _variable(entry: Node) -> Node:
     if not stem(variable):
         raise Unreadable("a sum or limit over something that is not a variable")
     return variable
-
-
-def _mentions(items: Sequence[Node], variables: set[str]) -> bool:
-    """Whether one of the variables is free in these items."""
-    for item in items:
-        core = unwrapped(item)
-        if core.kind == "operator":
-            variables = variables - set(item.letters()[:1] or variables)
-        elif variables & {stem(item)} or any(_mentions(_items(kid), variables) for kid in item.kids):
-            return True
-    return False
 
 
 def _prefixed(prefix: str, name: Node) -> Node:

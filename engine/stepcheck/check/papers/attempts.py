@@ -50,8 +50,10 @@ class Attempts:
             hopeful.append((-1 if seems else form.distance, form, facts))
             if sum(each[0] < 0 for each in hopeful) > 1:
                 break
-        distance, form, facts = min(hopeful, key=lambda each: each[0], default=(0, None, []))
-        return self.attempt(form, facts, search=True) if form and (thorough or distance < 0) else None
+        if not hopeful:
+            return None
+        distance, form, facts = min(hopeful, key=lambda each: each[0])
+        return self.attempt(form, facts, search=True) if thorough or distance < 0 else None
 
     def attempt(self, form: Form, facts: Sequence[Premise], search: bool) -> Found | None:
         """Every condition is granted at first. Only after a proof is found are they examined."""

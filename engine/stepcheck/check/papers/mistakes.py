@@ -22,7 +22,9 @@ from stepcheck.tex.shapes import is_unknown_size
 
 SMALLEST_IDENTITY = 12  # a shorter equation on its own is as likely to be a condition
 _FORMS = 6
-_PIECEWISE = ("abs", "sqrt", "if", "min", "max", "indicator", "sign", "floor", "ceil", "asin", "acos", "atan", "pdf", "pmf")  # fmt: skip
+_PIECEWISE = (
+    "abs", "sqrt", "if", "min", "max", "indicator", "sign", "floor", "ceil", "asin", "acos", "atan", "pdf", "pmf",
+)  # fmt: skip
 _OUTSIDE = "it does not follow from its own symbols, and may rest on something that is not stated here"
 
 
@@ -60,7 +62,7 @@ class Suspect:
         hypotheses = hypotheses_for(whole.claim, context)
         if glance(whole.claim, context) is not False:
             return "it does not hold for all values, but the earlier equations may make it true"
-        definitions = [rule for rule in whole.rules[len(form.rules) :] if rule.is_definition]
+        definitions = [rule for rule in rules if rule.is_definition and not rule.left.free.isdisjoint(form.claim.free)]
         repair = repair_of(form.claim, definitions, facts, self.attempts)
         if repair is None and not self._is_self_contained(form, whole):
             return _OUTSIDE

@@ -42,7 +42,7 @@ def _is_about(statement: Term, claim: Term) -> bool:
 def equations_about(form: Form, premises: Sequence[Premise]) -> list[Premise]:
     """Those whose sides may not stand in the claim as they are, such as the equation that it is derived from."""
     used = [rule.premise for rule in form.rules]
-    found = []
+    found: list[Premise] = []
     for each in [each for each in premises if each.statement.op == "eq" and each not in used]:
         statement = each.statement
         is_near = statement.free <= form.claim.free or (each.is_cited and statement.args[0].free <= form.claim.free)

@@ -1,0 +1,33 @@
+"""Looking into neutral syntax."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from stepcheck.tex.syntax import NOTHING, Node
+from stepcheck.tex.usage import stem, unwrapped
+
+WHOLE = Node("whole")  # the domain of an operator that names none
+
+
+def joined(kind: str, kids: Sequence[Node]) -> Node:
+    return kids[0] if len(kids) == 1 else Node(kind, "", tuple(kids))
+
+
+def items_of(node: Node) -> tuple[Node, ...]:
+    return node.kids if node.kind == "row" else (node,)
+
+
+def scripts_of(node: Node) -> tuple[Node, ...]:
+    return node.kids[1:] if node.kind == "scripted" else (NOTHING, NOTHING)
+
+
+def mentions(items: Sequence[Node], variables: set[str]) -> bool:
+    """Whether one of the variables is free in these items."""
+    for item in items:
+        core = unwrapped(item)
+        if core.kind == "operator":
+            variables = variables - set(item.letters()[:1] or variables)
+        elif variables & {stem(item)} or any(mentions(items_of(kid), variables) for kid in item.kids):
+            return True
+    return False
