@@ -21,12 +21,13 @@ def test_a_byte_order_mark_is_not_text(tmp_path):
     assert (script.problems, steps_of(script.items)[0].sign.column) == ((), 3)
 
 
-@pytest.mark.parametrize(("encoding", "line"), [("latin-1", 2), ("utf-16", 1)])
-def test_another_encoding_is_refused(tmp_path, encoding, line):
+def test_latin_1_is_read_and_utf_16_is_refused(tmp_path):
     path = tmp_path / "main.deriv"
-    path.write_text('1 = 1\n"é"', encoding=encoding)
-    (problem,) = read_script(path).problems
-    assert (problem.message, problem.span.line) == ("the file is not UTF-8 text", line)
+    path.write_text('title "é"\n2 × 3 =\u00a06', encoding="latin-1")
+    script = read_script(path)
+    assert (script.problems, script.title, len(steps_of(script.items))) == ((), "é", 1)
+    path.write_text("1 = 1", encoding="utf-16")
+    assert [problem.message for problem in read_script(path).problems] == ["the file has a NUL character"]
 
 
 def test_a_nul_character_is_refused(tmp_path):

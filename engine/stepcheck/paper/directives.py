@@ -62,7 +62,7 @@ class Directives:
             own = next(part for part in written.subterms() if part.op == "variable")
             key, sizes = key_of_variable(own), shape(written)
             glossary.forms[key] = "number" if not sizes else "column" if sizes[1].data == 1 else "matrix"
-            (glossary.random if own.random else glossary.fixed).add(key)
+            (glossary.random if own.random and own.kind is not Kind.BOOL else glossary.fixed).add(key)
             glossary.integers.update([key] * (own.kind in WHOLE))
             glossary.events.update([key] * (own.kind is Kind.BOOL))
             glossary.sizes.update(key_of_variable(each) for size in sizes or () for each in size.free)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from stepcheck.paper.markdown import markdown_tokens
 from stepcheck.script.errors import MAX_FILE_SIZE
+from stepcheck.script.tokens import decoded
 from stepcheck.tex import vocabulary
 from stepcheck.tex.tokens import Place, Stream, Token, text_of, tokenize
 
@@ -45,11 +46,6 @@ class Macro(NamedTuple):
     arity: int = 0
     default: list[Token] | None = None  # of an optional first argument
     sized: bool = False  # a paired delimiter, which may be followed by a star or a size
-
-
-def decoded(data: bytes) -> str:
-    """UTF-8, in which each byte that is not valid stands for its Latin-1 character."""
-    return data.decode("utf-8-sig", "surrogateescape").translate({0xDC00 + byte: byte for byte in range(128, 256)})
 
 
 @dataclass

@@ -15,7 +15,7 @@ from stepcheck.script.context import FIRST_FRESH_SERIAL, Context, Definition, Re
 from stepcheck.script.errors import MAX_FILE_SIZE, MAX_IMPORT_DEPTH, START, ScriptError, Syntax, collected
 from stepcheck.script.model import Block, Problem, Script, Span
 from stepcheck.script.syntax import parse
-from stepcheck.script.tokens import LINE_BREAK
+from stepcheck.script.tokens import LINE_BREAK, decoded
 from stepcheck.terms import Term
 
 
@@ -69,9 +69,7 @@ class _Loader:
                 data = file.read(MAX_FILE_SIZE + 1)
             if len(data) > MAX_FILE_SIZE:
                 return _refused(path, _TOO_LARGE)
-            source = data.decode("utf-8-sig")
-        except UnicodeDecodeError as error:
-            return _not_text(path, error.object[: error.start].decode(), "is not UTF-8 text")
+            source = decoded(data)
         except (OSError, ValueError) as error:
             reason = getattr(error, "strerror", None) or str(error)
             return _refused(path, Problem(START, f"the file cannot be read: {reason.lower()}"))

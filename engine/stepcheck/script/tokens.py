@@ -44,6 +44,11 @@ _CLASSES = {
 }
 
 
+def decoded(data: bytes) -> str:
+    """UTF-8, in which each byte that is not valid stands for its Latin-1 character."""
+    return data.decode("utf-8-sig", "surrogateescape").translate({0xDC00 + byte: byte for byte in range(128, 256)})
+
+
 def lines_of_tokens(source: str) -> Iterator[list[Token]]:
     """The tokens of each line that has any. A symbol or reserved word that is in no class is its own type."""
     for number, text in enumerate(LINE_BREAK.split(source), 1):

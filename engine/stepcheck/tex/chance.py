@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from stepcheck.terms import DISTRIBUTIONS, ONE, TRUE, Kind, Term, add, conjunction, equal, make, mul, node, number
+from stepcheck.terms import DISTRIBUTIONS, TRUE, Kind, Term, conjunction, equal, make, mul, node, number
 from stepcheck.tex.glossary import CHANCE, Glossary
 from stepcheck.tex.keys import key_of, symbols
 from stepcheck.tex.syntax import NOTHING, Node
@@ -171,63 +170,3 @@ def _pdf(reader: Interpreter, phrase: Node) -> Term:
     distance = shapes.number(shapes.product([node("transpose", gap), node("inv", spread), gap]))
     volume = mul(node("pow", mul(_TWO, make("pi")), shapes.of(gap)[0]), node("det", spread))
     return node("div", node("exp", node("neg", node("div", distance, _TWO))), node("sqrt", volume))
-
-
-def note_density(reader: Interpreter, phrase: Node, conditional: Term) -> None:
-    """p(x | y) is p(x, y) / p(y)."""
-    left, _, right = phrase.text.partition("|")
-    head, *values = phrase.kids
-    if not right or conditional.kind is Kind.MATRIX:
-        return
-    pairs = list(zip(f"{left},{right}".split(","), values, strict=True))
-
-    def density(arguments: list[tuple[str, Node]]) -> Term:
-        names, kids = zip(*sorted(arguments), strict=True)
-        return reader.call(Node("call", ",".join(names) + "|", (head, *kids)))
-
-    quotient = node("div", density(pairs), density(pairs[left.count(",") + 1 :]))
-    reader.conventions[equal(conditional, quotient)] = "the definition of a conditional density"
-
-
-def note_statistic(reader: Interpreter, symbol: Node) -> None:
-    """A bar marks the mean of a family that is summed somewhere, and `s` its sample variance or covariance."""
-    name, ranges = symbol.text, reader.glossary.ranges
-    spread = re.fullmatch(r"s_(\w)(\w?)", name)
-    families = [*filter(None, spread.groups())] if spread else [name.removesuffix("_bar")] * name.endswith("_bar")
-    if symbol.kids or not families or families[0] not in ranges or ranges[families[0]].kids[0].text != "1":
-        return
-    key, index, over = key_of(symbol), Node("symbol", "i"), ranges[families[0]]
-    own = reader.named(key, name, [], True, reader.setting.is_random(key, reader.glossary))
-    members = [Node("symbol", each, (index,)) for each in families]
-    if spread:
-        gaps = [Node("add", "", (each, Node("neg", "", (Node("symbol", f"{each.text}_bar"),)))) for each in members]
-        members = [Node("mul", "", (gaps[0], gaps[-1]))]
-    try:
-        total, count = reader.value(Node("big", "sum", (index, over, members[0]))), reader.number(over.kids[1])
-        own = node("pow", reader.shapes.number(own), _TWO) if len(families) == 1 and spread else own
-        mean = node("div", total, add(count, node("neg", ONE)) if spread else count)
-        sides = reader.shapes.alike([own, mean])
-    except Unreadable:
-        return
-    reader.conventions[equal(*sides)] = f"{name} is the sample {'(co)variance' if spread else 'mean'}"
-    if spread:
-        reader.guesses.add("a sample variance may be divided by n or by n - 1")
-
-
-def noting_inner_products(reader: Interpreter, product: Term) -> Term:
-    """x'y is the sum of x_i y_i, where the entries are summed somewhere or x has a mean."""
-    for part in [part for part in (product, *product.args) if part.op == "scalar" and part.args[0].op == "mul"]:
-        *_, row, column = factors = part.args[0].args
-        vectors = [row.args[0], column] if row.op == "transpose" and len(factors) == 2 else []
-        names = [each.args[0].data.name for each in vectors if each.op == "shaped" and each.args[0].op == "variable"]
-        ranges = [reader.glossary.ranges[name] for name in names if name in reader.glossary.ranges]
-        if (
-            len(names) == 2
-            and ranges
-            and all(reader.glossary.forms.get(f"{name}[]", "number") == "number" for name in names)
-        ):
-            index = Node("symbol", "i")
-            entries = [Node("symbol", name, (index,)) for name in names if not name.startswith("ones_")]
-            total = reader.number(Node("big", "sum", (index, ranges[0], Node("mul", "", tuple(entries)))))
-            reader.conventions[equal(part, total)] = "an inner product is a sum over entries"
-    return product

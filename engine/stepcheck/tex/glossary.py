@@ -37,6 +37,7 @@ class Glossary:
         for formula in formulas:
             if any(node.kind in CHANCE for node in formula.walk()):
                 self.fixed.update(map(key_of, _outside(formula)))
+        self.events -= self.random
         self.forms = Forms(self.forms).infer(nodes, self.integers | self.sizes, self.inherited)
         for node in [node for node in nodes if node.kind == "moment"]:
             self._note_constants([key_of(each) for each in symbols(node.kids[0])])

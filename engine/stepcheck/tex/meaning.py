@@ -25,7 +25,7 @@ from stepcheck.terms import (
     substitute,
     variable,
 )
-from stepcheck.tex import binders, chance, matrices
+from stepcheck.tex import binders, chance, conventions, matrices
 from stepcheck.tex.chance import Setting
 from stepcheck.tex.glossary import Glossary
 from stepcheck.tex.keys import key_of, key_of_variable, symbols
@@ -97,7 +97,7 @@ class Interpreter:
             case "mul" if all(key_of(kid) in self.glossary.events for kid in kids):
                 return node("and", *map(self.statement, kids))
             case "mul":
-                return chance.noting_inner_products(self, shapes.product([self.value(kid) for kid in kids]))
+                return conventions.noting_inner_products(self, shapes.product([self.value(kid) for kid in kids]))
             case "div":
                 return node("div", self.value(kids[0]), self.number(kids[1]))
             case "pow":
@@ -116,6 +116,9 @@ class Interpreter:
                 return self._property(phrase.text, [self.term(kid) for kid in kids])
             case "cases":
                 return self._cases(phrase)
+            case "big" if phrase.text in ("sum", "integral"):
+                conventions.note_total(self, phrase, total := binders.term(self, phrase))
+                return total
             case "big" | "derivative" | "slope" | "at":
                 return binders.term(self, phrase)
             case "moment" | "chance" | "divergence" | "density":
@@ -136,7 +139,7 @@ class Interpreter:
             self.guesses.add("it has a blank to be filled in")
         if name == "0_vec":
             return ZERO
-        chance.note_statistic(self, phrase)
+        conventions.note_statistic(self, phrase)
         return self.named(
             key, name, list(map(self.number, phrase.kids)), True, self.setting.is_random(key, self.glossary)
         )
@@ -181,7 +184,8 @@ class Interpreter:
         term = self.named(key_of(phrase), name, arguments, False)
         if term.random and not phrase.text and (head.text.endswith("_up") or len(head.text.partition("_")[0]) > 2):
             self.guesses.add(f"`{head.text}` may be a property of a distribution")
-        chance.note_density(self, phrase, term)
+        conventions.note_density(self, phrase, term)
+        conventions.note_distribution_function(self, phrase, term)
         return term
 
     def opaque(self, phrase: Node) -> Term:

@@ -16,7 +16,7 @@ from stepcheck.paper.links import Link, Role
 from stepcheck.paper.reader import Paper
 from stepcheck.script.model import Step
 from stepcheck.search import empty_context
-from stepcheck.terms import RELATIONS, Term, node
+from stepcheck.terms import ONE, RELATIONS, Term, add, node, number
 from stepcheck.tex.formulas import Reading
 
 DEFAULT_BUDGET = 8_000
@@ -99,7 +99,7 @@ class _Judge:
 
     def _proof(self, reading: Reading) -> Found | None:
         others = [self.link.reading(frozenset([doubt])) for doubt in _PROVABLE_DOUBTS if doubt in reading.doubts]
-        claims = dict.fromkeys(each.term for each in (reading, *others) if each)
+        claims = dict.fromkeys([*[each.term for each in (reading, *others) if each], *_as_rounded(reading.term)])
         is_link = self.link.previous is not None
         found = (self.attempts.prove(claim, self.premises, is_link and not at) for at, claim in enumerate(claims))
         return next(filter(None, found), None)
@@ -150,6 +150,16 @@ class _Judge:
             facts=(*[each.fact for each in found.premises], *[library_fact(ground.name) for ground in direct]),
             laws=tuple(ground.name for ground in sorted(found.proof.theorem.grounds)),
         )
+
+
+def _as_rounded(claim: Term) -> list[Term]:
+    """`log(2) = 0.693` says that the digits are right."""
+    left, right = claim.args[:2]
+    digits = (right.args[0] if right.op == "neg" else right).data
+    if claim.op != "eq" or claim.free or not isinstance(digits, str):
+        return []
+    half_a_digit = node("div", ONE, number(2 * 10 ** len(digits.partition(".")[2])))
+    return [node("le", node("abs", add(left, node("neg", right))), half_a_digit)]
 
 
 def _sayable(term: Term) -> Term:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from stepcheck.check.results import Fact, Verdict
 from stepcheck.paper.links import Link, Role
 from stepcheck.terms import Term
+from stepcheck.tex.keys import key_of_variable
 from stepcheck.tex.syntax import NOTHING, Node
 
 RECENT = 80  # statements that are in reach without being cited; definitions always are
@@ -32,6 +33,12 @@ class Premise:
     said: Said | None = None  # None for a convention of the notation
     is_cited: bool = False
     guesses: frozenset[str] = frozenset()
+
+    @property
+    def is_model(self) -> bool:
+        """Whether it has noise in it, as y = Xb + e has: the data do not move with the parameters."""
+        noise = self.said.link.notation.glossary.random if self.said else set()
+        return any(key_of_variable(each) in noise for each in self.statement.args[-1].free)
 
     @property
     def fact(self) -> Fact:

@@ -55,7 +55,7 @@ class Suspect:
             return f"it fails as it was read, but {min(guesses)}"
         if not self._can_stand_alone(form):
             return _OUTSIDE
-        if not all(self._fails(each.term) for each in self._other_readings()):
+        if not all(self._fails(each.term) for each in (self.reading, *self._other_readings())):
             return "it fails on one reading of its notation, but not on another"
         whole = unfolded(form, [rule for rule in rules if not self._is_own(rule.premise)])
         context = [*facts_about(whole.claim, self.premises), *self._constraints(whole)]

@@ -177,7 +177,7 @@ def dependences(form: Form, rules: Sequence[Rule]) -> Form:
         hiding = (
             form.after(rule)
             for rule in rules
-            if rule.is_definition and not rule.parameters and rule not in form.rules
+            if rule.is_definition and not (rule.parameters or rule in form.rules or rule.premise.is_model)
             if any(rule.left.free <= each.args[1].free and _hides(rule, each) for each in varied)
         )
         if not (new := next(filter(None, hiding), None)):
