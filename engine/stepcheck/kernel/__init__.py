@@ -40,13 +40,11 @@ from stepcheck.kernel.smt import Solver, by_solver
 from stepcheck.kernel.theorem import Ground, KernelError, Theorem
 
 __all__ = [
-    "TRUTH", "Ground", "KernelError", "Solver", "Theorem", "TooLargeError", "against_zero",
-    "argument_guard", "assertion", "assume",
-    "binder_guard", "body_congruence", "by_signs", "by_solver", "choose", "congruence",
-    "conjoin", "conjuncts", "convert",
-    "definedness", "discharge", "domain_congruence", "enclosure", "everywhere", "expand", "factor", "generalize", "here",
-    "identity", "induction", "induction_goals", "instantiate", "meaning", "membership", "modus_ponens", "postulate",
-    "reflexivity", "sign_claim", "some_disjunct", "specialize",
-    "symmetry", "transitivity", "truth_value", "unfold_member",
-    "Combination", "Word", "combined", "expand_matrix", "product", "word_order",
+    "TRUTH", "Combination", "Ground", "KernelError", "Solver", "Theorem", "TooLargeError", "Word", "against_zero",
+    "argument_guard", "assertion", "assume", "binder_guard", "body_congruence", "by_signs", "by_solver", "choose",
+    "combined", "congruence", "conjoin", "conjuncts", "convert", "definedness", "discharge", "domain_congruence",
+    "enclosure", "everywhere", "expand", "expand_matrix", "factor", "generalize", "here", "identity", "induction",
+    "induction_goals", "instantiate", "meaning", "membership", "modus_ponens", "postulate", "product", "reflexivity",
+    "sign_claim", "some_disjunct", "specialize", "symmetry", "transitivity", "truth_value", "unfold_member",
+    "word_order",
 ]  # fmt: skip
