@@ -35,7 +35,7 @@ def last(source, path=None):
 @pytest.fixture
 def blind(monkeypatch):
     """Without the refuter, which would end the search for a false step before the kernel is put to the test."""
-    monkeypatch.setattr(refute, "sample", lambda *_: Sampling(None, 0, 0))
+    monkeypatch.setattr("stepcheck.refute.sampling.sample", lambda *_: Sampling(None, 0, 0))
 
 
 @pytest.mark.parametrize(
