@@ -40,6 +40,10 @@ def test_an_equation_to_be_solved(tmp_path):
     assert verdicts(paper(tmp_path, text)) == ["assumed", "proved", "proved"]
 
 
+def test_a_false_consequence(tmp_path):
+    assert verdicts(paper(tmp_path, r"\[ 2x + 3 = 7 \implies 2x = 10 \]")) == ["assumed", "refuted"]
+
+
 def test_a_slip_comes_with_a_witness_and_a_repair(tmp_path):
     result = last(tmp_path, r"\[ w = \sum_{i=1}^n (x_i - \bar{x})^2 = \sum_{i=1}^n x_i^2 + n \bar{x}^2 \]")
     assert result.verdict == "refuted"
@@ -57,6 +61,12 @@ def test_a_slip_comes_with_a_witness_and_a_repair(tmp_path):
         r"\[ w = \sqrt{(a - b)^2} = b - a \]",
         r"\[ w = p^2 \le p \]",
         r"\[ x^2 + 2 = 3x \]",
+        r"\[ w = x + O(h) + O(h) = x + O(h) \]",
+        r"\[ w = 2 \log 4 + 1 = 5 \]",
+        r"\[ w = 2\frac{1}{2} + 1 = \frac{7}{2} \]",
+        r"\[ w = 1,000 \cdot 2 = 2,000 \]",
+        r"\[ w = (a + bi)(a - bi) = a^2 + b^2 \]",
+        r"Let $y = bx + u$ and $u \sim N(0, 1)$. \[ w = \frac{d}{db} (y - bx)^2 = -2x(y - bx) \]",
         r"Suppose that \[ (a + b)^2 + a b = a^2 + b^2 - a b \]",
         r"Since $a + b = 1$, \[ w = a^2 + a b = a \]",
         r"\[ w = \frac{dy}{dx} + x = 2x \]",
@@ -77,6 +87,7 @@ def test_no_false_alarm(tmp_path, text):
         r"\[ w = p(x) - p(y) + x - y = 0 \]",
         r"\[ w = \mathbb{E}_{p(z)}[z] = \mathbb{E}_{q(z)}[z] \]",
         r"Let $y = x^2$. \[ w = \frac{d}{dx} (x y) = y \]",
+        r"\[ w = \int \nabla_\theta p_\theta(x) \, dx = \int 2 \nabla_\theta p_\theta(x) \, dx \]",
         r"For $n = 1$ it is plain. \[ w = n^2 = n \]",
         r"Suppose \[ a + b = c d \] Then \[ w = a + b = c d \]",
         r"Let $x > 1$ and $x < 0$. \[ w = |x| = 5 x \]",

@@ -81,9 +81,17 @@ def _rows(lexemes: Sequence[Lexeme]) -> Iterator[list[Item]]:
         if item[0].kind == "BREAK" and not item[1]:
             yield _numbered(row)
             row = []
+        elif not item[1] and _is_thousands([each for each, _ in (*row[-2:], item)]):
+            row[-2:] = [(row[-2][0]._replace(text=row[-2][0].text + item[0].text), 0)]
         else:
             row.append(item)
     yield _numbered(row)
+
+
+def _is_thousands(last: list[Lexeme]) -> bool:
+    """As in `1,000`."""
+    is_split = [each.kind for each in last] == ["NUMBER", "SEPARATOR", "NUMBER"] and last[1].text == ","
+    return is_split and len(last[2].text) == 3 and last[2].text.isdigit()
 
 
 def _numbered(row: list[Item]) -> list[Item]:

@@ -32,6 +32,7 @@ class Link:
     cites: tuple[str, ...] = ()  # an empty one is a reason in words
     previous: Link | None = None  # in its chain
     follows: Link | None = None  # the equation on the row before, of which it may be a consequence
+    is_implied: bool = False  # an arrow says that it is
     is_followed: bool = False
     is_inline: bool = False
     passage: int = 0  # counts the displays up to its own

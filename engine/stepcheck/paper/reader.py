@@ -143,6 +143,7 @@ class _Reader:
             if own and not chain.is_remark:
                 if before and not own[0].previous and (chain.opens_row or chain.lead == "so"):
                     own[0].follows, before.first.is_followed = before, True
+                    own[0].is_implied = chain.lead == "so"
                 before = own[-1]
             if passage.kind == "display" and (chain.opens_row or chain.lead == "so"):
                 self.last = chain, own[-1] if own else None

@@ -17,6 +17,7 @@ from stepcheck.tex.glossary import Glossary
 from stepcheck.tex.lexemes import lexemes
 from stepcheck.tex.meaning import Interpreter
 from stepcheck.tex.phrases import Phraser
+from stepcheck.tex.rows import BASES
 from stepcheck.tex.shapes import is_unknown_size
 from stepcheck.tex.syntax import Node, parse
 from stepcheck.tex.tokens import Unreadable, tokenize
@@ -29,7 +30,8 @@ def expression(context: Context, tree: Syntax) -> Term:
         formula = parse(lexemes(tokenize(token.value[1:-1])))
         phraser = Phraser(_usage(context, formula))
         phrase = phraser.phrase(formula)
-        if any(Phraser(phraser.usage, frozenset([doubt])).phrase(formula) != phrase for doubt in phraser.doubts):
+        doubts = phraser.doubts.difference(BASES)
+        if any(Phraser(phraser.usage, frozenset([doubt])).phrase(formula) != phrase for doubt in doubts):
             raise ScriptError(token, "this can be read in two ways", "add brackets, or a `\\cdot`")
         reader = _Declared(Glossary(), Setting(chance=True))
         reader.context, reader.token = context, token

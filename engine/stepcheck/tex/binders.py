@@ -197,7 +197,7 @@ def membership(reader: Interpreter, value: Term, domain: Node) -> Term:
 
 def proportion(reader: Interpreter, phrase: Node, sides: list[Term]) -> Term:
     """As functions of the first argument of a density in sight, or else of the one variable that they share."""
-    firsts = [each.kids[1] for each in (*phrase.walk(), *reader.setting.subject.walk()) if each.kind == "call"]
+    firsts = [each.kids[1] for each in (*reader.setting.subject.walk(), *phrase.walk()) if each.kind == "call"]
     shared = [each for each in sorted(sides[0].free & sides[1].free) if not each.data.sort.parameters]
     choices = [term for term in map(reader.value, firsts[:1]) if term.op == "variable"] or shared
     if len(choices) != 1 or choices[0].kind is not Kind.REAL:

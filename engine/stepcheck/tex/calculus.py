@@ -94,9 +94,16 @@ def _differentiated(row: Row, variables: Sequence[Node]) -> Node:
 
 def gradient(row: Row, item: Node) -> Node:
     below, above = scripts_of(item)
-    body = _differentiated(row, [below])
-    if below is NOTHING and (body.kind != "call" or len(body.kids) != 2):
+    body = row.factor() if below is NOTHING else _differentiated(row, [below])
+    if below is not NOTHING:
+        variable = row.phraser.phrase(below)
+    elif body.kind != "call":
         raise Unreadable("a gradient that does not name its variable")
-    variable = body.kids[1] if below is NOTHING else row.phraser.phrase(below)
+    elif len(body.kids) == 2 and body.kids[1].kind == "symbol" and not body.kids[1].kids and above is NOTHING:
+        variable = body.kids[1]
+    elif above is NOTHING:  # at a point that is no variable, it is a function of its own
+        return body._replace(kids=(body.kids[0]._replace(text=f"grad_{body.kids[0].text}_vec"), *body.kids[1:]))
+    else:
+        raise Unreadable("a matrix of second derivatives")
     gradient = Node("derivative", "", (variable, body))
     return gradient if above is NOTHING else Node("derivative", "", (variable, gradient))

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.usage import is_label, stem, unwrapped
-from stepcheck.tex.vocabulary import DIVERGENCES, LAWS, MOMENTS, PROBABILITIES
+from stepcheck.tex.vocabulary import DIVERGENCES, LAWS, LETTERS, MOMENTS, PROBABILITIES
 
 if TYPE_CHECKING:
     from stepcheck.tex.phrases import Phraser
     from stepcheck.tex.rows import Row
 
+_DENSITY = re.compile(r"[pq](_(theta|phi|psi)(_vec)?)?")
 _STATEMENTS = ("relation", "and", "or", "not")
 
 
@@ -39,6 +40,13 @@ def call(row: Row, name: Node) -> Node | None:
             if phraser.usage.key(name) in phraser.usage.bare:
                 return None
             symbol, rest = symbol._replace(text=f"{symbol.text}_inv"), rest._replace(kids=(NOTHING,) * 3)
+        if rest.kids[2].kind == "letter" and f"\\{rest.kids[2].text}" in LETTERS:  # as in V^\pi(s)
+            symbol, rest = (
+                symbol._replace(text=f"{symbol.text}_{rest.kids[2].text}"),
+                rest._replace(kids=(NOTHING,) * 3),
+            )
+        if symbol.text.endswith("_up") and rest.text:  # a name in roman type is primed to make another
+            symbol, rest = symbol._replace(text=symbol.text + "_prime" * len(rest.text)), rest._replace(text="")
         known = _known(phraser, symbol, inside)
         applies, in_doubt = phraser.usage.applies(name, bracket)
         if not known and not (phraser.choose("call", applies) if in_doubt else applies):
@@ -120,7 +128,8 @@ def _is_event(phrase: Node, is_density: bool) -> bool:
 def _applied(phraser: Phraser, symbol: Node, inside: Node) -> Node:
     """A density's letter is shared, so its name takes in those of its arguments: p(x) and p(y) are unrelated."""
     values, given = _groups(phraser, inside, "|")
-    if not given and (symbol.text not in (*PROBABILITIES, "q") or symbol.text in phraser.usage.declared):
+    is_density = symbol.text in PROBABILITIES or _DENSITY.fullmatch(symbol.text)
+    if not given and (not is_density or symbol.text in phraser.usage.declared):
         return Node("call", "", (symbol, *values))
     left, right = (sorted(map(_argument, group)) for group in (values, given))
     signature = "|".join(",".join(name for name, _ in group) for group in (left, right))

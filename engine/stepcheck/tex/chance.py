@@ -47,7 +47,8 @@ def setting_of(phrase: Node, glossary: Glossary, subject: Node = NOTHING) -> Set
 def _density(measure: Node, glossary: Glossary) -> Node | None:
     """`q(z)`, from `q(z)`, `q` or `z ~ q(z)`."""
     if measure.kind == "relation":
-        return _density(measure.kids[1], glossary)
+        value, law = measure.kids
+        return Node("call", f"{value.text}|", (law, value)) if law.kind == "symbol" else _density(law, glossary)
     if measure.kind == "symbol":
         return glossary.densities.get(measure.text)
     return measure if measure.kind == "call" and (measure.text or len(measure.kids) == 2) else None

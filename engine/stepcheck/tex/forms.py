@@ -98,9 +98,10 @@ class Forms:
 
     def _spread(self, node: Node) -> None:
         kids = node.kids
-        if node.kind == "symbol" and ("_vec" in node.text or key_of(node) == "I") and node.text[0] not in "01":
-            if node.text != "I" or "matrix" in self.forms.values():
-                self._demand(node, "matrix")
+        if node.kind == "symbol" and "_vec" in node.text and node.text[0] not in "01":
+            self._demand(node, "matrix")
+        elif node.kind == "call" and node.kids[0].text.endswith("_vec") and not node.text:
+            self._demand(node, "matrix" if is_capital(node.kids[0].text) else "column")
         elif node.kind in ("transpose", "norm") or node[:2] in (("function", "trace"), ("function", "det")):
             self._demand(kids[0], "matrix")
         elif node.kind == "entry" and kids[0].kind in ("mul", "add", "transpose", "pow"):

@@ -38,6 +38,7 @@ class Glossary:
             if any(node.kind in CHANCE for node in formula.walk()):
                 self.fixed.update(map(key_of, _outside(formula)))
         self.events -= self.random
+        self.integers -= {key_of(node.kids[0]) for node in nodes if node.kind == "derivative"}
         self.forms = Forms(self.forms).infer(nodes, self.integers | self.sizes, self.inherited)
         for node in [node for node in nodes if node.kind == "moment"]:
             self._note_constants([key_of(each) for each in symbols(node.kids[0])])

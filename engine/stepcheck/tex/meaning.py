@@ -134,7 +134,9 @@ class Interpreter:
         if name in ("Omega", "empty") and (name == "empty" or key in self.glossary.events):
             return make("sure" if name == "Omega" else "empty")
         if name in ("I", "I_vec", "I_up") and self.glossary.form(phrase) == "matrix" and not phrase.kids:
-            return node("eye", self.shapes.fresh())
+            size = self.shapes.fresh()
+            self.shapes.arrays[size, size] = None
+            return node("eye", size)
         if name.startswith(BLANK):
             self.guesses.add("it has a blank to be filled in")
         if name == "0_vec":
@@ -184,6 +186,8 @@ class Interpreter:
         term = self.named(key_of(phrase), name, arguments, False)
         if term.random and not phrase.text and (head.text.endswith("_up") or len(head.text.partition("_")[0]) > 2):
             self.guesses.add(f"`{head.text}` may be a property of a distribution")
+        if head.text in ("O", "o", "O_cal", "O_p", "o_p", "Theta", "Omega"):
+            self.guesses.add("an order of growth is not a function")
         conventions.note_density(self, phrase, term)
         conventions.note_distribution_function(self, phrase, term)
         return term
@@ -221,7 +225,9 @@ class Interpreter:
         if name == "indicator" and len(kids) == 1 and kids[0].kind != "set":
             return node(name, self.statement(kids[0]))
         if name in ("det", "trace"):
-            inner = self.value(kids[0])
+            inner = self.value(kids[0]) if kids[0].kind != "symbol" else self.term(kids[0])
+            if inner.op == "shaped":
+                self.shapes.arrays[self.shapes.of(inner)] = None
             if inner.kind is not Kind.MATRIX and not any(part.op == "scalar" for part in inner.subterms()):
                 raise Unreadable(f"the {name} of what seems to be a number")
             return node(name, self.shapes.square(inner)) if inner.kind is Kind.MATRIX else inner

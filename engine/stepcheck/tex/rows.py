@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from stepcheck.tex.phrases import Phraser
 
 MINUS_ONE = Node("neg", "", (Node("number", "1"),))
+BASES = ("2", "10")  # that a plain `log` may have, each a kind of doubt
 MOST_OPERATORS = 200
 _UNMODELLED = {"kron": "a Kronecker product", "hadamard": "an entrywise product", "compose": "a composition"}
 
@@ -115,6 +116,9 @@ class Row:
             return self._operator(item)
         if calculus.differentiates(item):
             return calculus.derivative(self, item)
+        is_mixed = item.kind == "number" and [each.kind for each in self.ahead.walk()] == ["frac", "number", "number"]
+        if is_mixed and phraser.choose("mixed", False):
+            return Node("add", "", (item, self.factor()))
         if stem(item) == "nabla":
             return calculus.gradient(self, item)
         if stem(item) == "count" and stem(self.ahead):
@@ -154,6 +158,8 @@ class Row:
             argument = self.operand()
         if exponent is not NOTHING and phraser.phrase(exponent) == MINUS_ONE:
             name, exponent = f"a{name}", NOTHING
+        if name == "log" and base is NOTHING and any(each.kind == "number" for each in argument.walk()):
+            base = next((Node("number", each) for each in BASES if phraser.choose(each, False)), NOTHING)
         value = Node("function", name, (argument,))
         if base is not NOTHING:
             value = Node("div", "", (value, Node("function", name, (phraser.phrase(base),))))

@@ -78,6 +78,7 @@ class Usage:
     families: set[tuple[str, int]] = field(default_factory=set)  # a stem, and how many indices it takes
     applied: set[str] = field(default_factory=set)  # seen as in f(x)
     bare: set[str] = field(default_factory=set)  # seen with no bracket after it
+    varied: set[str] = field(default_factory=set)  # Greek letters that something is differentiated by
     limits: set[str] = field(default_factory=set)  # above a sum
     integrated: list[str] = field(default_factory=list)  # seen after a d
     ranges: dict[str, tuple[Node, Node]] = field(default_factory=dict)  # an index's first limits
@@ -96,6 +97,8 @@ class Usage:
         return self
 
     def _note_indices(self, node: Node) -> None:
+        marked = [after for mark, after in pairwise(node.kids) if mark.text in ("partial", "nabla")]
+        self.varied.update(name for name in map(stem, marked) if f"\\{name.removesuffix('_vec')}" in LETTERS)
         if node.kind != "scripted":
             return
         base, below, above = node.kids
@@ -139,7 +142,7 @@ class Usage:
 
     def is_index(self, base: str, entries: list[Node], entry: Node, bound: Collection[str]) -> bool:
         letters = entry.letters()
-        if any(letter in self.indices or letter in bound for letter in letters):
+        if any(letter in self.indices or letter in bound or letter in self.varied for letter in letters):
             return entry.kind != "relation"
         counts = all(len(letter) == 1 and (letter.islower() or letter in self.limits) for letter in letters)
         return counts and (base, len(entries)) in self.families and entry.kind != "relation"

@@ -72,7 +72,11 @@ class _Judge:
         earlier = self.context.premises(link, link.letters)
         self.premises = [*earlier, *[Premise(term, words) for term, words in reading.conventions.items()]]
         if restated := self._restated(reading.term):
-            return self._assumed(f"it restates {restated.name}", restated)
+            found = self.attempts.prove(reading.term, (), thorough=False)
+            if found:
+                return self._proved(found)
+            reason = f"it restates {restated.name}"
+            return self._unknown(reason) if restated.is_unverified else self._assumed(reason, restated)
         if found := self._proof(reading):
             return self._proved(found)
         reason = self._as_premise(reading.term)
@@ -91,7 +95,7 @@ class _Judge:
     def _restated(self, claim: Term) -> Premise | None:
         """An earlier statement of the very claim proves nothing, unless it was proved or defines a name."""
         same = {claim, claim.with_args(claim.args[::-1])} if claim.op == "eq" else {claim}
-        for each in [each for each in self.premises if each.said and each.statement in same]:
+        for each in [each for each in self.premises if each.said and each.statement in same][:1]:
             unfolds = self.link.previous and claim.op == "eq" and is_name(each.statement.args[0])
             if each.said and each.said.verdict in (Verdict.ASSUMED, Verdict.UNKNOWN) and not unfolds:
                 return each
@@ -100,13 +104,16 @@ class _Judge:
     def _proof(self, reading: Reading) -> Found | None:
         others = [self.link.reading(frozenset([doubt])) for doubt in _PROVABLE_DOUBTS if doubt in reading.doubts]
         claims = dict.fromkeys([*[each.term for each in (reading, *others) if each], *_as_rounded(reading.term)])
+        firm = [each for each in self.premises if not each.is_unverified]
         is_link = self.link.previous is not None
-        found = (self.attempts.prove(claim, self.premises, is_link and not at) for at, claim in enumerate(claims))
+        found = (self.attempts.prove(claim, firm, is_link and not at) for at, claim in enumerate(claims))
         return next(filter(None, found), None)
 
     def _as_premise(self, claim: Term) -> str:
         link = self.link
         if link.previous or link.role is Role.CONCLUSION:
+            return ""
+        if link.is_implied and link.follows and claim.free == (link.follows.step or self.step).claim.free:
             return ""
         if claim.op in ("eq", "propto") and is_name(claim.args[0]):
             return "it is a definition"

@@ -35,6 +35,10 @@ class Premise:
     guesses: frozenset[str] = frozenset()
 
     @property
+    def is_unverified(self) -> bool:
+        return self.said is not None and self.said.verdict is Verdict.UNKNOWN
+
+    @property
     def is_model(self) -> bool:
         """Whether it has noise in it, as y = Xb + e has: the data do not move with the parameters."""
         noise = self.said.link.notation.glossary.random if self.said else set()

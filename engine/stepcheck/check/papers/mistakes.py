@@ -12,11 +12,11 @@ from stepcheck import refute
 from stepcheck.check.papers.attempts import Attempts
 from stepcheck.check.papers.context import Premise
 from stepcheck.check.papers.relevance import facts_about
-from stepcheck.check.papers.repairs import repair_of
-from stepcheck.check.papers.rewriting import Form, dependences, forms, lacks_its_variable, rules_of, unfolded
+from stepcheck.check.papers.repairs import rebound, repair_of
+from stepcheck.check.papers.rewriting import Form, Rule, dependences, forms, lacks_its_variable, rules_of, unfolded
 from stepcheck.check.papers.trials import glance, hypotheses_for
 from stepcheck.paper.links import Link
-from stepcheck.terms import Kind, Term
+from stepcheck.terms import TRUE, Kind, Term, node
 from stepcheck.tex.formulas import Reading
 from stepcheck.tex.shapes import is_unknown_size
 
@@ -47,7 +47,10 @@ class Suspect:
         """Or else why it is not known to be one; nothing if it did not even fail."""
         rules = rules_of(self.premises)
         start = dependences(Form(self.reading.term), rules)
-        form = min(islice(forms(start, rules), _FORMS), key=lambda each: (_is_lopsided(each.claim), len(each.rules)))
+        form = min(
+            islice(forms(start, [rule for rule in rules if rule.premise.said]), _FORMS),
+            key=lambda each: (_is_lopsided(each.claim), len(each.rules)),
+        )
         facts = [*facts_about(form.claim, self.premises), *self._source(form.claim)]
         if len(form.claim.args) != 2 or glance(form.claim, facts) is not False:
             return ""
@@ -58,12 +61,15 @@ class Suspect:
         if not all(self._fails(each.term) for each in (self.reading, *self._other_readings())):
             return "it fails on one reading of its notation, but not on another"
         whole = unfolded(form, [rule for rule in rules if not self._is_own(rule.premise)])
-        context = [*facts_about(whole.claim, self.premises), *self._constraints(whole)]
+        context = [*facts_about(whole.claim, self.premises), *self._constraints(whole), *_independence(whole.claim)]
         hypotheses = hypotheses_for(whole.claim, context)
         if glance(whole.claim, context) is not False:
             return "it does not hold for all values, but the earlier equations may make it true"
-        definitions = [rule for rule in rules if rule.is_definition and not rule.left.free.isdisjoint(form.claim.free)]
-        repair = repair_of(form.claim, definitions, facts, self.attempts)
+        definitions = [rule for rule in rules if _spells_out(rule, form.claim)]
+        resumes = bool(form.rules) and not self.link.previous  # then only the right side is this step's own
+        repair = repair_of(form.claim, definitions, facts, self.attempts, only_right=resumes)
+        if repair and resumes and len({frozenset(_symbols(side)) for side in form.claim.args}) > 1:
+            repair = repair if repair.size == form.claim.size else None  # a symbol that is gone may have been set
         if repair is None and not self._is_self_contained(form, whole):
             return _OUTSIDE
         witness = refute.sample(whole.claim, hypotheses, refute.Effort.GLANCE).witness
@@ -88,11 +94,19 @@ class Suspect:
         left, right = claim.args
         if claim.op != "eq":
             return bool(link.previous) and not (_heads(left) | _heads(right))
-        if _calls(left) - _calls(right) and _calls(right) - _calls(left):  # as in f(-x) = f(x)
+        if any(part.op in ("mul", "pow") and "i" in map(repr, part.args) for part in claim.subterms()):
+            return False  # it may be imaginary
+        if any(each.random and each.data.sort.parameters for each in claim.free):
+            return False  # they may be independent, or alike
+        if (
+            _calls(left) - _calls(right) and _calls(right) - _calls(left) and not any(rebound(claim))
+        ):  # as in f(-x) = f(x)
             return False
-        if link.previous or self._source(claim):
+        if self._source(claim):
+            return _heads(left) == _heads(right)
+        if link.previous:
             return not _is_lopsided(claim)
-        is_identity = claim.size >= SMALLEST_IDENTITY and _symbols(left) == _symbols(right)
+        is_identity = claim.size >= SMALLEST_IDENTITY and (_symbols(left) == _symbols(right) or bool(form.rules))
         return (is_identity or not claim.free) and not (_is_lopsided(claim) or link.is_followed)
 
     def _other_readings(self) -> list[Reading]:
@@ -113,9 +127,21 @@ class Suspect:
     def _is_self_contained(self, form: Form, whole: Form) -> bool:
         """Both sides have the same symbols, and those come down to plain numbers about which nothing is said."""
         left, right = form.claim.args
+        if self.link.is_implied and self._source(form.claim) and not self.link.cites:
+            return form.claim.op == "eq" and all(map(_is_plain, whole.claim.free))
         if self.is_constrained or form.claim.op != "eq" or lacks_its_variable(form.claim):
             return False
         return _symbols(left) == _symbols(right) and all(map(_is_plain, whole.claim.free))
+
+
+def _spells_out(rule: Rule, claim: Term) -> bool:
+    return (rule.is_definition or not rule.premise.said) and not rule.left.free.isdisjoint(claim.free)
+
+
+def _independence(claim: Term) -> list[Premise]:
+    """It is so often left to the prose that a counterexample must have it."""
+    values = [each for each in sorted(claim.free) if each.random and each.kind is not Kind.MATRIX]
+    return [Premise(node("independent", TRUE, *values), "independence")] if len(values) > 1 else []
 
 
 def _heads(term: Term) -> set[Term | str]:

@@ -10,7 +10,7 @@ from stepcheck.check.papers.attempts import Attempts
 from stepcheck.check.papers.context import Premise
 from stepcheck.check.papers.rewriting import DERIVATIVES, Form, Rule, lacks_its_variable, unfolded
 from stepcheck.check.papers.trials import glance
-from stepcheck.terms import Kind, Term, bind, opened, substitute
+from stepcheck.terms import SCALAR, Term, bind, opened, substitute
 from stepcheck.tex.replacing import replaced
 
 MOST_EDITS = 300  # that are sampled
@@ -18,12 +18,15 @@ MOST_REPAIRS = 3  # that are put to the prover
 LARGEST_CLAIM = 400
 
 
-def repair_of(claim: Term, rules: Sequence[Rule], facts: Sequence[Premise], attempts: Attempts) -> Term | None:
+def repair_of(
+    claim: Term, rules: Sequence[Rule], facts: Sequence[Premise], attempts: Attempts, only_right: bool
+) -> Term | None:
     """`rules` unfold the claim's names."""
     if claim.size > LARGEST_CLAIM:
         return None
-    edits = [*_rebound(claim), *islice(refute.small_edits(claim), MOST_EDITS), *islice(_repeated(claim), MOST_EDITS)]
-    informative = [each for each in edits if _is_informative(each, claim, facts)]
+    edits = [*rebound(claim), *islice(refute.small_edits(claim), MOST_EDITS), *islice(_repeated(claim), MOST_EDITS)]
+    allowed = [each for each in edits if not only_right or each.args[0] is claim.args[0]]
+    informative = [each for each in allowed if _is_informative(each, claim, facts)]
     as_written = ((each, Form(each)) for each in informative)
     in_full = ((each, unfolded(Form(each), rules)) for each in informative[: MOST_EDITS // 3 * bool(rules)])
     likely = (pair for pair in chain(as_written, in_full) if glance(pair[1].claim, facts))
@@ -43,13 +46,17 @@ def _is_informative(edited: Term, claim: Term, facts: Sequence[Premise]) -> bool
     return (edited.op == "eq") == (claim.op == "eq") and not (cancels or is_known or lacks_its_variable(edited))
 
 
-def _rebound(claim: Term) -> Iterator[Term]:
-    """`Z` for `z` under d/dz."""
-    for part in [part for part in claim.subterms() if part.op in DERIVATIVES and not part.loose]:
+def rebound(claim: Term) -> Iterator[Term]:
+    """Where an operator's variable is missing from its body, and a stray one stands there: `Z` under d/dz."""
+    binders = [part for part in claim.subterms() if part.op in (*DERIVATIVES, "sum", "prod")]
+    for part in [part for part in binders if not part.loose]:
         variable, body = opened(part)
-        for wrong in sorted(body.free) if variable not in body.free and body.args else ():
-            if wrong.data.name.lower() == part.data.name.lower() and wrong.kind is Kind.REAL and not wrong.random:
-                meant = bind(part.op, part.args[0], variable, substitute(body, {wrong: variable}), part.data.name)
+        for stray in sorted(body.free) if variable not in body.free and body.args else ():
+            name, sort, _ = stray.data
+            alike = [each for each in binders if each.op == part.op and each.data.name.lower() == name.lower()]
+            is_number = stray.kind in SCALAR and not (sort.random or sort.parameters)
+            for domain in dict.fromkeys(each.args[0] for each in alike if is_number and not each.args[0].loose):
+                meant = bind(part.op, domain, variable, substitute(body, {stray: variable}), alike[0].data.name)
                 yield replaced(claim, {part: meant})
 
 

@@ -43,6 +43,10 @@ class Rule:
     def is_definition(self) -> bool:
         return is_name(self.left)
 
+    @property
+    def is_recurrence(self) -> bool:
+        return self.is_definition and bool(self.parameters) and self._heads <= self.right.free
+
     def applied(self, term: Term, bound: tuple[Term, ...] = ()) -> Term:
         """At every place at once. A variable of the right side is captured by a binder of its name, as on paper."""
         values: dict[Term, Term] = {}
@@ -51,10 +55,9 @@ class Rule:
             return instantiated(self.right, captured | values)
         if term.size < self.left.size or not self._heads <= term.free:
             return term
-        if term.op == self.left.op and term.op in ("add", "mul") and not self.parameters:
-            term = self._within(term)
         if term.op not in BINDERS:
-            return term.with_args(tuple(self.applied(arg, bound) for arg in term.args))
+            term = term.with_args(tuple(self.applied(arg, bound) for arg in term.args))
+            return self._within(term) if term.op == self.left.op and term.op in ("add", "mul") else term
         if term.op in ("filter", "partial"):
             return term
         variable, body = opened(term, self.left, self.right, *bound)
@@ -150,7 +153,8 @@ def forms(start: Form, rules: Sequence[Rule]) -> Iterator[Form]:
         form = heapq.heappop(pending)[2]
         yield form
         for rule in rules if len(seen) < MOST_FORMS else ():
-            new = None if rule in form.rules or _is_special_case(rule, form) else form.after(rule)
+            side = 0 if rule.is_recurrence else None
+            new = None if rule in form.rules or _is_special_case(rule, form) else form.after(rule, side)
             if new and new.claim not in seen:
                 seen.add(new.claim)
                 cost = new.distance + sum(0.1 if each.premise.is_cited else 0.6 for each in new.rules)
@@ -194,4 +198,5 @@ def _hides(rule: Rule, derivative: Term) -> bool:
 
 def lacks_its_variable(claim: Term) -> bool:
     """Whether something is differentiated that does not show how it depends on the variable, as in dy/dx."""
-    return any(part.op in DERIVATIVES and not part.args[1].loose and part.args[1].free for part in claim.subterms())
+    varied = [opened(part) for part in claim.subterms() if part.op in DERIVATIVES]
+    return any(variable not in body.free and (body.free or body.loose) for variable, body in varied)
