@@ -14,7 +14,7 @@ from stepcheck.check.papers.context import Premise
 from stepcheck.check.papers.relevance import facts_about
 from stepcheck.check.papers.repairs import rebound, repair_of
 from stepcheck.check.papers.rewriting import Form, Rule, dependences, forms, lacks_its_variable, rules_of, unfolded
-from stepcheck.check.papers.trials import glance, hypotheses_for
+from stepcheck.check.papers.trials import fails, glance, hypotheses_for
 from stepcheck.paper.links import Link
 from stepcheck.terms import TRUE, Kind, Term, node
 from stepcheck.tex.formulas import Reading
@@ -52,7 +52,7 @@ class Suspect:
             key=lambda each: (_is_lopsided(each.claim), len(each.rules)),
         )
         facts = [*facts_about(form.claim, self.premises), *self._source(form.claim)]
-        if len(form.claim.args) != 2 or glance(form.claim, facts) is not False:
+        if len(form.claim.args) != 2 or not fails(form.claim, facts):
             return ""
         if guesses := self.reading.guesses.union(*[rule.premise.guesses for rule in form.rules]):
             return f"it fails as it was read, but {min(guesses)}"
@@ -63,7 +63,7 @@ class Suspect:
         whole = unfolded(form, [rule for rule in rules if not self._is_own(rule.premise)])
         context = [*facts_about(whole.claim, self.premises), *self._constraints(whole), *_independence(whole.claim)]
         hypotheses = hypotheses_for(whole.claim, context)
-        if glance(whole.claim, context) is not False:
+        if not fails(whole.claim, context):
             return "it does not hold for all values, but the earlier equations may make it true"
         definitions = [rule for rule in rules if _spells_out(rule, form.claim)]
         resumes = bool(form.rules) and not self.link.previous  # then only the right side is this step's own
@@ -72,7 +72,8 @@ class Suspect:
             repair = repair if repair.size == form.claim.size else None  # a symbol that is gone may have been set
         if repair is None and not self._is_self_contained(form, whole):
             return _OUTSIDE
-        witness = refute.sample(whole.claim, hypotheses, refute.Effort.GLANCE).witness
+        effort = refute.Effort.GLANCE if glance(whole.claim, context) is False else refute.Effort.FULL
+        witness = refute.sample(whole.claim, hypotheses, effort).witness
         if witness is None or _is_rounding(form.claim, witness):
             return "its sides differ by too little to tell from rounding"
         if _holds_in_part(whole.claim, hypotheses):
@@ -115,7 +116,7 @@ class Suspect:
 
     def _fails(self, claim: Term) -> bool:
         whole = unfolded(Form(claim), rules_of(self.premises)).claim
-        return all(glance(each, facts_about(each, self.premises)) is False for each in (claim, whole))
+        return not glance(claim, facts_about(claim, self.premises)) and fails(whole, facts_about(whole, self.premises))
 
     def _constraints(self, form: Form) -> list[Premise]:
         """Equations among the claim's own symbols, which a counterexample must satisfy."""
@@ -174,7 +175,8 @@ def _is_plain(symbol: Term) -> bool:
 
 def _holds_in_part(claim: Term, hypotheses: Sequence[Term]) -> bool:
     """Whether no counterexample is found under some sign or range. Only roots, bars and the like can have one."""
-    if claim.op == "eq" and not any(part.op in _PIECEWISE for part in claim.subterms()):
+    pieces = [part for part in claim.subterms() if part.op in _PIECEWISE and (part.free or part.loose)]
+    if claim.op == "eq" and not pieces:
         return False
     return any(each.op != "eq" for each in refute.rescuing_hypotheses(claim, hypotheses))
 

@@ -29,8 +29,9 @@ def repair_of(
     informative = [each for each in allowed if _is_informative(each, claim, facts)]
     as_written = ((each, Form(each)) for each in informative)
     in_full = ((each, unfolded(Form(each), rules)) for each in informative[: MOST_EDITS // 3 * bool(rules)])
+    unsampled = ((each, Form(each)) for each in _strays(claim) if glance(each, facts) is None)
     likely = (pair for pair in chain(as_written, in_full) if glance(pair[1].claim, facts))
-    for edited, form in islice(likely, MOST_REPAIRS):
+    for edited, form in chain(islice(likely, MOST_REPAIRS), islice(unsampled, MOST_REPAIRS)):
         if attempts.attempt(form, facts, search=False) or attempts.attempt(form, facts, search=True):
             return edited
     return None
@@ -58,6 +59,15 @@ def rebound(claim: Term) -> Iterator[Term]:
             for domain in dict.fromkeys(each.args[0] for each in alike if is_number and not each.args[0].loose):
                 meant = bind(part.op, domain, variable, substitute(body, {stray: variable}), alike[0].data.name)
                 yield replaced(claim, {part: meant})
+
+
+def _strays(claim: Term) -> Iterator[Term]:
+    """A symbol that comes from nowhere, replaced by one of the left side's; first those that have gone missing."""
+    left, right = claim.args[:2]
+    for stray in sorted(right.free - left.free):
+        alike = [each for each in left.free if each.data.sort == stray.data.sort]
+        for meant in sorted(alike, key=lambda each: (sum(part.args.count(each) for part in right.subterms()), each)):
+            yield substitute(claim, {stray: meant})
 
 
 def _repeated(claim: Term) -> Iterator[Term]:

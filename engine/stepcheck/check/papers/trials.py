@@ -13,6 +13,7 @@ from stepcheck.refute.search.problem import Problem, groups, problem
 from stepcheck.terms import TRUE, Term
 
 _GLANCE = Allowance(3, 1_500, 4_000, thorough=False)
+_ESTIMATE = Allowance(3, 40_000, 200_000)
 _SEARCH = Allowance(12, 10_000, 40_000)
 
 
@@ -31,10 +32,19 @@ def glance(claim: Term, facts: Sequence[Premise]) -> bool | None:
     return _glance(claim, hypotheses_for(claim, facts))
 
 
+def fails(claim: Term, facts: Sequence[Premise]) -> bool:
+    """At a glance, or else once its integrals and series are estimated."""
+    seems = glance(claim, facts)
+    is_concrete = not any(each.random or each.data.sort.parameters for each in claim.free)
+    if seems is None and is_concrete and any(part.op in ("integral", "series") for part in claim.subterms()):
+        seems = _glance(claim, hypotheses_for(claim, facts), _ESTIMATE)
+    return seems is False
+
+
 @lru_cache(maxsize=1 << 12)
-def _glance(claim: Term, hypotheses: tuple[Term, ...]) -> bool | None:
+def _glance(claim: Term, hypotheses: tuple[Term, ...], allowance: Allowance = _GLANCE) -> bool | None:
     seems = None
-    for found in judgements(problem(claim, hypotheses), _GLANCE):
+    for found in judgements(problem(claim, hypotheses), allowance):
         if found.finding is Finding.FAILS:
             return False
         seems = True if found.finding in (Finding.HOLDS, Finding.CLOSE) else seems
