@@ -12,6 +12,8 @@ from stepcheck.refute.sampling import Allowance, judgements
 from stepcheck.refute.search.problem import Problem, problem
 from stepcheck.terms import Kind, substitute
 
+pytestmark = pytest.mark.xdist_group("axioms")  # the tests share their findings
+
 AXIOMS = [entry for entry in entries() if entry.is_axiom]
 ALLOWANCE = Allowance(attempts=80, work=12_000, each=30_000)
 FAULTS = {Finding.FAILS, Finding.UNDEFINED}

@@ -78,7 +78,7 @@ class Checker:
         starting: Callable[[str], None] = lambda task: None,
     ) -> None:
         self.rulebook, self.abandoned, self.starting = rulebook, abandoned or {}, starting
-        self.judge = Judge(budget, library_fact)
+        self.judge = Judge(budget, library_fact, self._may_advise)
         self.file = ""  # the name of the script being walked
         self.prefix = ""  # of its tasks' names: empty for the script that was asked for
         self.exports: dict[str, tuple[Lemma, ...]] = {}  # of the scripts imported so far
@@ -168,6 +168,14 @@ class Checker:
                 yield clash
         yield replace(result, seconds=perf_counter() - started)
         return theorem
+
+    def _may_advise(self, step: Step) -> bool:
+        """Advice is a task of its own, so that a hang there cannot cost a refutation."""
+        task = f"{self.prefix}{step.index} advice"
+        if self.prefix or task in self.abandoned:
+            return False
+        self.starting(task)
+        return True
 
     def _result(self, item: Result, scope: Scope) -> Walk:
         inner = yield from self._block(item.setting, scope)

@@ -19,7 +19,6 @@ from stepcheck.terms import Term
 
 MOST_SUGGESTIONS = 4  # of each kind that are put to the prover
 SHALLOW = 2  # how far the search goes before the hunt for a counterexample begins
-_sampled = lru_cache(maxsize=4)(refute.sample)
 Judgement = tuple[StepResult, Theorem | None]
 
 
@@ -27,7 +26,11 @@ Judgement = tuple[StepResult, Theorem | None]
 class Judge:
     budget: int
     describe: Callable[[str], Fact]  # a library fact, by name
+    may_advise: Callable[[Step], bool] = lambda step: True  # asked before a rescue and a repair are looked for
     needs: dict[Term, Term] = field(default_factory=dict)  # of every step so far, core to written
+
+    def __post_init__(self) -> None:
+        self._sampled = lru_cache(maxsize=2)(refute.sample)
 
     def judge(self, step: Step, scope: Scope) -> Judgement:
         if step.expect == "refuted" and (witness := self._witness(step, scope, refute.Effort.FULL)):
@@ -56,14 +59,14 @@ class Judge:
         return self.verdict(step, scope, proof, reason or spent)
 
     def _witness(self, step: Step, scope: Scope, effort: refute.Effort) -> refute.Witness | None:
-        return _sampled(step.claim, tuple(scope.written), effort).witness
+        return self._sampled(step.claim, tuple(scope.written), effort).witness
 
     def verdict(self, step: Step, scope: Scope, proof: Proof | None, reason: str) -> Judgement:
         """What a proof of the step, or the lack of one, comes to."""
         open_ones = proof.theorem.hypotheses - {each.core for each in scope.hypotheses} if proof else frozenset()
         if proof and not open_ones:
             return self._proved(step, scope, proof), proof.theorem
-        sampling = _sampled(step.claim, tuple(scope.written), refute.Effort.FULL)
+        sampling = self._sampled(step.claim, tuple(scope.written), refute.Effort.FULL)
         if sampling.witness:
             return self._refuted(step, scope, sampling.witness), None
         if proof and open_ones <= self.needs.keys():
@@ -95,6 +98,8 @@ class Judge:
         def under(extra: Term) -> Scope:
             return scope.assuming(Hypothesis(Fact("hypothesis", "", extra), assertion(extra), step.span))
 
+        if not self.may_advise(step):
+            return StepResult(step, Verdict.REFUTED, witness=witness)
         rescues = refute.rescuing_hypotheses(step.claim, scope.written)
         rescue = self._first_provable(step, ((extra, step.claim, under(extra)) for extra in rescues))
         repairs = refute.likely_repairs(step.claim, scope.written)

@@ -11,7 +11,7 @@ from stepcheck.kernel.smtlib import Problem
 from stepcheck.kernel.theorem import Theorem, derive, require
 from stepcheck.terms import Kind, Term
 
-BACKSTOP_MILLISECONDS = 5_000  # Z3 polls its work limit only now and then
+BACKSTOP_MILLISECONDS = 3_000  # Z3 polls its work limit only now and then
 
 
 class Solver(Enum):
@@ -54,7 +54,8 @@ def _answer(problem: str, solver: Solver) -> tuple[str, str]:
     # A fresh context costs milliseconds, but only there does the work done not depend on earlier problems.
     shared = solver in (Solver.QUICK, Solver.LINEAR)
     context = _idle_context() if shared else _new_context()
-    limits = f"(set-option :rlimit {solver.value})(set-option :timeout {BACKSTOP_MILLISECONDS})"
+    backstop = BACKSTOP_MILLISECONDS // (5 if shared else 1)
+    limits = f"(set-option :rlimit {solver.value})(set-option :timeout {backstop})"
     answer, core = "error", ""
     for command in () if _run(context, f"(push){problem}" if shared else problem) else _COMMANDS[solver]:
         answer = _run(context, f"{limits}{command}(set-option :rlimit 0)")

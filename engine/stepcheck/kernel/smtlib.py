@@ -20,7 +20,7 @@ from stepcheck.terms import (
     sort_of,
 )
 
-MAX_DEGREE = 24  # a higher power is an atom
+MAX_DEGREE = 6  # a higher power is an atom: Z3 does not count its work on those
 _CONNECTIVES = {"true": "true", "false": "false", "not": "not", "and": "and", "or": "or", "implies": "=>"}
 _ORDERS = {"eq": "=", "lt": "<", "le": "<="}
 

@@ -24,7 +24,7 @@ from stepcheck.terms import (
 
 _POOL = Allowance(40, 40_000, 400_000)
 _CONFIRMATION = Allowance(40, 15_000, 400_000)
-_SCREENING = 1_200_000  # the work for trying all candidates at known points
+_SCREENING = 250_000  # the work for trying all candidates at known points
 _MOST = 3
 _MOST_CONFIRMATIONS = 12
 _TRUE = (Finding.HOLDS, Finding.CLOSE)

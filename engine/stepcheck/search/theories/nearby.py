@@ -55,11 +55,11 @@ def neighbourhood(ctx: Context, binder: Term) -> Term:
     inner, bound, body = ctx.enter(binder)
 
     def signs(ctx: Context, term: Term) -> Iterator[Term]:
-        for part in _varying_parts(term, bound):
+        for part in varying_parts(term, bound):
             if part.op in _OVER_A_SET and bound not in part.args[0].free and part.args[0].kind is Kind.SET:
                 beneath, index, summand = ctx.enter(part)
                 yield from (bind("all", part.args[0], index, each) for each in signs(beneath, summand))
-            for value in _critical(part):
+            for value in critical(part):
                 candidates = less(ZERO, value), less(ZERO, mul(MINUS_ONE, value)), nonzero(value)
                 holding = (each for each in candidates if ctx.prove(substitute(each, {bound: point})))
                 if bound in value.free and (sign := next(holding, None)) and not ctx.prove(sign):
@@ -73,16 +73,16 @@ def _in_pairs(statements: Sequence[Term]) -> Term:
     return reduce(lambda first, second: node("and", first, second), statements) if statements else TRUE
 
 
-def _varying_parts(term: Term, bound: Term) -> Iterator[Term]:
+def varying_parts(term: Term, bound: Term) -> Iterator[Term]:
     """The closed parts that hold the variable; the body of a derivative counts as it stands at its point."""
     for part in term.subterms():
         if bound in part.free and not part.loose:
             yield part
             if part.op in _AT_A_POINT and (point := point_of(part)):
-                yield from _varying_parts(instance(part, point), bound)
+                yield from varying_parts(instance(part, point), bound)
 
 
-def _critical(term: Term) -> list[Term]:
+def critical(term: Term) -> list[Term]:
     """Values that must not change sign if the term is to keep one smooth formula."""
     match term.op:
         case "log" | "abs" | "sign" | "gamma" | "digamma":
@@ -146,8 +146,8 @@ def _side_of_a_break(ctx: Context, atom: Term) -> Iterator[Term]:
     """On which side of a break the point lies, where it is known not to be on it."""
     point = needed(point_of(atom))
     _, bound, body = ctx.enter(atom)
-    for part in _varying_parts(body, bound):
-        for value in _critical(part) if part.op != "pow" else ():
+    for part in varying_parts(body, bound):
+        for value in critical(part) if part.op != "pow" else ():
             there = substitute(value, {bound: point})
             if ctx.prove(nonzero(there)):
                 yield less(ZERO, there)
@@ -161,6 +161,6 @@ def off_the_breaks(condition: Term) -> list[Term]:
     if condition.op != "exists" or condition.args[0].op != "derivative":
         return []
     bound, body = opened(condition.args[0])
-    corners = [part for part in _varying_parts(body, bound) if part.op in ("abs", "sign", "min", "max")]
+    corners = [part for part in varying_parts(body, bound) if part.op in ("abs", "sign", "min", "max")]
     apart = [node("ne", *(*part.args, ZERO)[:2]) for part in corners]
     return [substitute(each, {bound: condition.args[0].args[0]}) for each in apart]

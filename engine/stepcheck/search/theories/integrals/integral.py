@@ -13,7 +13,7 @@ from stepcheck.search.registry import Stuck, attempt, needed
 from stepcheck.search.rewriting import back, bridge, in_argument
 from stepcheck.search.theories.limits.near import MINUS_INFINITY, Near
 from stepcheck.search.theories.linear import Linear
-from stepcheck.search.theories.nearby import _varying_parts as varying_parts
+from stepcheck.search.theories.nearby import varying_parts
 from stepcheck.terms import (
     EULER,
     INFINITY,

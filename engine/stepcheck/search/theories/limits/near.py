@@ -25,8 +25,7 @@ from stepcheck.search.context import Context
 from stepcheck.search.polynomials import as_power, factors, linear_in, tidy
 from stepcheck.search.registry import Stuck, attempt, needed
 from stepcheck.search.rewriting import bridge, cut, in_argument
-from stepcheck.search.theories.nearby import _critical as critical
-from stepcheck.search.theories.nearby import _varying_parts as varying_parts
+from stepcheck.search.theories.nearby import critical, varying_parts
 from stepcheck.terms import (
     INFINITY,
     MINUS_ONE,
