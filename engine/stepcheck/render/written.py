@@ -21,6 +21,8 @@ def as_written(term: Term) -> Term:
     op, args = _RENAMED.get(term.op, term.op), term.args
     if op == "decimal":
         return term
+    if op == "code":
+        return as_written(args[0])
     if term.op == "matpow":
         return node("pow", *map(as_written, args[:2]))
     if op == "e":
