@@ -54,6 +54,7 @@ def test_idiom(tmp_path, latex, reading):
         (r"a = \int x", "an integral with no differential"),
         ("a = " + "(" * 200 + "x" + ")" * 200, "a formula nested more than 60 deep"),
         ("a = " + "{" * 200 + "x" + "}" * 200, "a formula nested more than 60 deep"),
+        ("a = " + "x / " * 1000 + "x", "more than 120 operations within each other"),
         ("a = " + "x + " * 3000 + "x", "a formula of more than 4,000 symbols"),
     ],
     ids=lambda value: value[:24],

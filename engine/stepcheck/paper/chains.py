@@ -37,7 +37,7 @@ class Chain:
         return (not self.opens_row or self.lead.startswith("for")) and bool(_REMARK.search(self.lead))
 
 
-def chains(lexemes: Sequence[Lexeme], earlier: Chain | None = None) -> list[Chain]:
+def chains(lexemes: Sequence[Lexeme], earlier: Chain | None, numbers_rows: bool) -> list[Chain]:
     """If the first row begins with a relation, its left side is the end of the `earlier` display."""
     found: list[Chain] = []
     main: Chain | None = None
@@ -66,7 +66,7 @@ def chains(lexemes: Sequence[Lexeme], earlier: Chain | None = None) -> list[Chai
             sign.labels = own
             sign.cites = [each.text for each, _ in row if each.kind == "CITE"]
             sign.cites += [""] * any(each.kind == "WORDS" and not depth for each, depth in row)
-    for sign in [sign for chain in found for sign in chain.signs if len(labels) == 1]:
+    for sign in [sign for chain in found for sign in chain.signs if len(labels) == 1 and not numbers_rows]:
         sign.labels = labels
     return found
 

@@ -10,7 +10,8 @@ from typing import Literal
 from stepcheck.tex.tokens import PARAGRAPH, Place, Stream, Token
 from stepcheck.tex.vocabulary import REFERENCES
 
-_DISPLAYS = ("equation", "align", "alignat", "flalign", "gather", "multline", "eqnarray", "displaymath", "dmath")
+_ROW_BY_ROW = ("align", "alignat", "flalign", "gather", "eqnarray")
+_DISPLAYS = ("equation", "multline", "displaymath", "dmath", *_ROW_BY_ROW)
 _CLOSERS = {"$$": "$$", r"\[": r"\]", "$": "$", r"\(": r"\)"}
 _RESULTS = ("theorem", "lemma", "proposition", "corollary", "claim", "thm", "lem", "prop", "cor")
 _HEADING = re.compile(
@@ -31,6 +32,7 @@ class Passage:
     tokens: list[Token] = field(default_factory=list)
     before: str = ""  # the prose since the last passage; a directive's text; a missing file's name
     after: str = ""
+    numbers_rows: bool = False  # each row has a label of its own
     cites: tuple[str, ...] = ()  # labels that `before` refers to
 
 
@@ -85,7 +87,7 @@ def _passage(token: Token, stream: Stream, theorems: Mapping[str, str]) -> Passa
     if name in _DISPLAYS and text == r"\begin":
         if name == "alignat":
             stream.argument()
-        return Passage("display", place, _environment(name, stream))
+        return Passage("display", place, _environment(name, stream), numbers_rows=name in _ROW_BY_ROW)
     if name == "proof" or theorems.get(name, name) in _RESULTS:
         return Passage("end" if text == r"\end" else "proof" if name == "proof" else "statement", place)
     return None
@@ -102,7 +104,7 @@ def _maths(opener: Token, stream: Stream) -> Passage | None:
         if token.text == "$$" and closer == "$":
             stream.push([token._replace(text="$")])
             break
-        if token.text == PARAGRAPH and is_inline:
+        if is_inline and (token.text == PARAGRAPH or token.text == opener.text == r"\("):
             stream.push([*tokens, token])
             return None
         depth += (token.text == "{") - (token.text == "}")

@@ -131,7 +131,8 @@ class _Reader:
         if passage.kind not in ("display", "inline") or (passage.kind == "display" and self.directives.skips()):
             return []
         try:
-            found = chains(lexemes(passage.tokens), self.last[0] if self.last and passage.kind == "display" else None)
+            earlier = self.last[0] if self.last and passage.kind == "display" else None
+            found = chains(lexemes(passage.tokens), earlier, passage.numbers_rows)
         except Unreadable as error:
             return [self._unread(passage, str(error))] if passage.kind == "display" else []
         links: list[Link] = []

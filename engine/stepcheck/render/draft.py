@@ -91,12 +91,16 @@ def _head(term: Term) -> Term:
     return _head(term.args[0]) if term.op in ("shaped", "apply") else term
 
 
+def _is_parameter(term: Term) -> bool:
+    return _is_parameter(term.args[0]) if term.op in ("code", "shaped") else term.op == "variable"
+
+
 def _definitions(premises: Sequence[Term]) -> list[Term]:
     """Equations that can be abbreviations, each after those that it uses."""
     found: dict[Term, Term] = {}
     for each in [each for each in premises if each.op == "eq"]:
         left = each.args[0].args[0] if each.args[0].op == "shaped" else each.args[0]
-        is_plain = left.op in ("variable", "apply") and all(arg.op == "variable" for arg in left.args)
+        is_plain = left.op in ("variable", "apply") and all(_is_parameter(arg) for arg in left.args)
         if is_plain and _head(left) not in each.args[1].free:
             found.setdefault(_head(left), each)
     ordered: list[Term] = []

@@ -29,7 +29,7 @@ def expression(context: Context, tree: Syntax) -> Term:
     try:
         formula = parse(lexemes(tokenize(token.value[1:-1])))
         phraser = Phraser(_usage(context, formula))
-        phrase = phraser.phrase(formula)
+        phrase = phraser.whole(formula)
         doubts = phraser.doubts.difference(BASES)
         if any(Phraser(phraser.usage, frozenset([doubt])).phrase(formula) != phrase for doubt in doubts):
             raise ScriptError(token, "this can be read in two ways", "add brackets, or a `\\cdot`")

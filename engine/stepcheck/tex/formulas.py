@@ -37,7 +37,7 @@ class Notation:
         found = []
         for formula in formulas:
             with suppress(Unreadable):
-                found.append(Phraser(self.usage).phrase(formula))
+                found.append(Phraser(self.usage).whole(formula))
         return found
 
     def settle(self, formulas: Iterable[Node]) -> None:
@@ -48,14 +48,14 @@ class Notation:
 
     def setting(self, formula: Node, subject: Node = NOTHING) -> Setting:
         head = next(iter(self.phrases([subject])), NOTHING)
-        return setting_of(Phraser(self.usage).phrase(formula), self.glossary, head)
+        return setting_of(Phraser(self.usage).whole(formula), self.glossary, head)
 
     def read(self, formula: Node, setting: Setting, flipped: frozenset[str] = frozenset()) -> Reading:
         key = (formula, setting, flipped)
         if key not in self._read:
             phraser, reader = Phraser(self.usage, flipped), Interpreter(self.glossary, setting)
             try:
-                term = reader.read(phraser.phrase(formula))
+                term = reader.read(phraser.whole(formula))
                 conventions = {reader.shapes.fitted(each): words for each, words in reader.conventions.items()}
                 self._read[key] = Reading(term, frozenset(phraser.doubts), frozenset(reader.guesses), conventions)
             except (Unreadable, CaptureError) as error:

@@ -37,7 +37,8 @@ class Glossary:
         for formula in formulas:
             if any(node.kind in CHANCE for node in formula.walk()):
                 self.fixed.update(map(key_of, _outside(formula)))
-        self.events -= self.random
+        given = {key_of(each) for node in nodes if node.kind == "chance" for each in node.kids[1].kids}
+        self.events -= {key for key in given if key in self.random or not key[:1].isupper()}  # as in P(A | Y, n)
         self.integers -= {key_of(node.kids[0]) for node in nodes if node.kind == "derivative"}
         self.forms = Forms(self.forms).infer(nodes, self.integers | self.sizes, self.inherited)
         for node in [node for node in nodes if node.kind == "moment"]:

@@ -50,6 +50,7 @@ class Interpreter:
     guesses: set[str] = field(default_factory=set)  # where a term says less than the text may mean
     conventions: dict[Term, str] = field(default_factory=dict)  # equations that the notation implies, in words
     bound: dict[str, Term] = field(default_factory=dict)
+    _done: dict[tuple[Node | Term, ...], Term] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.shapes = self.glossary.shapes
@@ -80,6 +81,14 @@ class Interpreter:
         return term
 
     def term(self, phrase: Node) -> Term:
+        if phrase.kind not in ("call", "big"):  # only these are read twice, by the conventions
+            return self._term(phrase)
+        key = (phrase, *self.bound.values())
+        if key not in self._done:
+            self._done[key] = self._term(phrase)
+        return self.shapes.fitted(self._done[key])
+
+    def _term(self, phrase: Node) -> Term:
         kind, kids, shapes = phrase.kind, phrase.kids, self.shapes
         match kind:
             case "number":

@@ -20,12 +20,14 @@ from dataclasses import dataclass, field
 from stepcheck.tex import rows
 from stepcheck.tex.calculus import differentiates
 from stepcheck.tex.ellipses import elided
+from stepcheck.tex.lexemes import MAX_NESTING
 from stepcheck.tex.neutral import joined
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
 from stepcheck.tex.usage import Usage, is_label, is_raised_twice, layers, parts, spelling, stem
 
 _QUANTIFIERS = {"for all": "all", "for some": "any"}
+_TOO_DEEP = f"more than {2 * MAX_NESTING} operations within each other"
 _FENCES = {"|": "abs", "‖": "norm"}
 _CONSTRUCTS = {
     "dots": "an ellipsis whose pattern is not clear", "evaluated": "a bar with nothing before it",
@@ -41,6 +43,7 @@ class Phraser:
     flipped: frozenset[str] = frozenset()
     doubts: set[str] = field(default_factory=set)
     bound: list[str] = field(default_factory=list)
+    _done: dict[tuple[Node | str, ...], Node] = field(default_factory=dict)
 
     def choose(self, doubt: str, likelier: bool) -> bool:
         self.doubts.add(doubt)
@@ -52,7 +55,25 @@ class Phraser:
         yield
         self.bound.pop()
 
+    def whole(self, formula: Node) -> Node:
+        """A run such as `a / b / c / ...` nests its phrase, though it has no brackets."""
+        try:
+            level = [phrase := self.phrase(formula)]
+        except RecursionError:
+            raise Unreadable(_TOO_DEEP) from None
+        for _ in range(2 * MAX_NESTING):
+            level = [kid for each in level for kid in each.kids]
+        if level:
+            raise Unreadable(_TOO_DEEP)
+        return phrase
+
     def phrase(self, node: Node) -> Node:
+        key = (node, *self.bound)
+        if key not in self._done:
+            self._done[key] = self._phrase(node)
+        return self._done[key]
+
+    def _phrase(self, node: Node) -> Node:
         match node.kind:
             case "number":
                 return node

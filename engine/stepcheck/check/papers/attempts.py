@@ -122,8 +122,8 @@ def _candidates(claim: Term, premises: Sequence[Premise]) -> Iterator[Candidate]
     for form in islice(forms(start, rules), GLANCES):
         tried.append(form)
         facts = facts_about(form.claim, premises)
-        yield from [(form, [])] if facts and glance(form.claim, ()) else []
         yield form, facts
+        yield from [(form, [])] if facts and glance(form.claim, ()) else []  # the facts may clash
     whole = unfolded(start, [rule for rule in rules if rule.is_definition and rule.right.free])
     if all(whole.claim is not each.claim for each in tried):
         yield whole, facts_about(whole.claim, premises)

@@ -134,8 +134,7 @@ class _Judge:
 
     def _is_constrained(self) -> bool:
         link = self.link
-        unread = any(not each.letters.isdisjoint(link.letters) for each in self.context.doubted if each.unread)
-        return unread or bool(link.cites) or not link.previous
+        return not self.context.unread.isdisjoint(link.letters) or bool(link.cites) or not link.previous
 
     def _unknown(self, reason: str) -> StepResult:
         return StepResult(self.step, Verdict.UNKNOWN, reason=reason)

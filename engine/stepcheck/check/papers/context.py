@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from stepcheck.check.results import Fact, Verdict
 from stepcheck.paper.links import Link, Role
-from stepcheck.terms import Term
+from stepcheck.terms import Kind, Term
 from stepcheck.tex.keys import key_of_variable
 from stepcheck.tex.syntax import NOTHING, Node
 
-RECENT = 80  # statements that are in reach without being cited; definitions always are
+_EQUATIONS = ("eq", "define")
+_MOST_RESULTS = 3
+RECENT = 80  # statements that are in reach without being cited
+DEFINITIONS = 600  # and how far back a definition is
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Said:
     """A link, or a chain of equations from end to end."""
 
@@ -22,6 +25,14 @@ class Said:
     formula: Node
     verdict: Verdict
     conditions: tuple[Term, ...] = ()  # that its proof needed
+
+    @property
+    def left(self) -> Node:
+        return self.formula.kids[0] if self.formula.kids else NOTHING
+
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        return frozenset(self.formula.letters())
 
 
 @dataclass(frozen=True)
@@ -51,7 +62,9 @@ class Premise:
 
 def is_name(term: Term) -> bool:
     """Whether an equation with this left side can be a definition."""
-    if term.op in ("shaped", "scalar") or (term.op == "pow" and term.args[1].data == 2 and term.kind.name != "MATRIX"):
+    if term.op in ("shaped", "scalar") or (
+        term.op == "pow" and term.args[1].data == 2 and term.kind is not Kind.MATRIX
+    ):
         return is_name(term.args[0])
     return term.op in ("variable", "apply")
 
@@ -61,45 +74,43 @@ class Context:
     said: list[Said] = field(default_factory=list)
     labelled: dict[str, list[Said]] = field(default_factory=dict)
     defining: dict[Node, list[Said]] = field(default_factory=dict)  # by the left side, as it is written
-    doubted: list[Link] = field(default_factory=list)  # unread or refuted
+    unread: set[str] = field(default_factory=set)  # the letters of maths that had no reading
+    _runs: dict[Link, Said] = field(default_factory=dict)  # each chain of equations so far, by its last link
 
     def add(self, link: Link, verdict: Verdict, conditions: tuple[Term, ...] = ()) -> None:
-        if link.unread or verdict is Verdict.REFUTED:
-            self.doubted.append(link)
+        if link.unread:
+            self.unread.update(link.letters)
+        if link.unread or link.unjudged or verdict is Verdict.REFUTED:
             return
-        if link.unjudged:
-            return
-        self._add(Said(link, link.formula, verdict, conditions))
-        chain = list(_back_from(link))
-        if len(chain) > 1 and all(
-            each.relation in ("eq", "define") and not each.unjudged and each not in self.doubted[-len(chain) :]
-            for each in chain
-        ):
-            whole = link.formula._replace(kids=(chain[-1].formula.kids[0], *link.formula.kids[1:]))
-            own = [each for each in self.said[-2 * len(chain) :] if each.link in chain]
-            verdicts = {each.verdict for each in own}
-            weakest = Verdict.UNKNOWN if Verdict.UNKNOWN in verdicts else verdict
-            self._forget(
-                next((each for each in own if each.link is link.previous and each.formula != each.link.formula), None)
-            )
-            self._add(Said(link, whole, weakest, tuple(dict.fromkeys(c for each in own for c in each.conditions))))
+        said = Said(link, link.formula, verdict, conditions)
+        self._note(said, is_definition=link.relation in _EQUATIONS and not link.previous)
+        if link.relation in _EQUATIONS and not link.previous:
+            self._runs[link] = said
+        elif link.relation in _EQUATIONS and link.previous and (run := self._runs.pop(link.previous, None)):
+            self._runs[link] = self._extended(run, said)
 
-    def _add(self, said: Said) -> None:
+    def _extended(self, run: Said, last: Said) -> Said:
+        """A chain's head equals its newest side, in place of the one before. Its first link stays."""
+        if run.link.previous:
+            self.said.remove(run)
+            self.defining[run.left].remove(run)
+        formula = last.formula._replace(kids=(run.left, *last.formula.kids[1:]))
+        verdict = run.verdict if run.verdict is Verdict.UNKNOWN else last.verdict
+        whole = Said(last.link, formula, verdict, tuple(dict.fromkeys([*run.conditions, *last.conditions])))
+        self._note(whole, is_definition=True)
+        return whole
+
+    def _note(self, said: Said, is_definition: bool) -> None:
         self.said.append(said)
         for label in said.link.labels:
             self.labelled.setdefault(label, []).append(said)
-        if said.link.relation in ("eq", "define") and (said.formula != said.link.formula or not said.link.previous):
-            self.defining.setdefault(said.formula.kids[0], []).append(said)
-
-    def _forget(self, said: Said | None) -> None:
-        if said:
-            self.said.pop(next(place for place in range(-1, -len(self.said) - 1, -1) if self.said[place] is said))
-            self.defining[said.formula.kids[0]].remove(said)
+        if is_definition:
+            self.defining.setdefault(said.left, []).append(said)
 
     def premises(self, step: Link, letters: frozenset[str]) -> list[Premise]:
         """The cited ones, then the others from the newest back. Only those that are linked to these letters."""
         cited = [said for label in step.cites for said in reversed(self.labelled.get(label, []))]
-        older = [each for group in self.defining.values() for each in group[-2:]] if len(self.said) > RECENT else []
+        older = [each for each in self.said[-DEFINITIONS:-RECENT] if each in self.defining.get(each.left, [])[-2:]]
         others = [said for said in reversed([*older, *self.said[-RECENT:]]) if self._is_in_force(said, step)]
         found: dict[Term, Premise] = {}
         for said in _connected([*cited, *others], letters):
@@ -118,33 +129,27 @@ class Context:
             return link.result != step.result or link.first is step.first
         if link.result not in (0, step.result):
             return False
-        is_value = link.is_inline and link.relation == "eq" and not link.formula.kids[2].letters()
-        return not (is_value and step.passage > link.passage + 1) and not self._is_shadowed(said)
+        return not (_is_value(link) and step.passage > link.passage + 1) and not self._is_shadowed(said)
 
     def _is_shadowed(self, said: Said) -> bool:
-        group = self.defining.get(said.formula.kids[0], []) if said.formula is not NOTHING else []
+        """By a later definition, or by several later results for the same left side."""
+        group = self.defining.get(said.left, [])
         later = group[group.index(said) + 1 :] if said in group else []
-        return (
-            any(
-                each.link.first is not said.link.first
-                and each.link.role is Role.PREMISE
-                and each.verdict is Verdict.ASSUMED
-                for each in later
-            )
-            or len(later) > 3
+        redefines = (
+            each.verdict is Verdict.ASSUMED and not (each.link.previous or _is_value(each.link)) for each in later
         )
+        return len(later) > _MOST_RESULTS or any(redefines)
 
 
-def _back_from(link: Link | None) -> Iterator[Link]:
-    while link:
-        yield link
-        link = link.previous
+def _is_value(link: Link) -> bool:
+    """As in "for $n = 1$"."""
+    return link.is_inline and link.relation == "eq" and not link.formula.kids[2].letters()
 
 
 def _connected(candidates: list[Said], letters: frozenset[str]) -> list[Said]:
     for _ in range(2):
-        near = [said for said in candidates if said.link.stated or not letters.isdisjoint(said.formula.letters())]
-        letters = letters.union(*[said.formula.letters() for said in near])
+        near = [said for said in candidates if said.link.stated or not letters.isdisjoint(said.letters)]
+        letters = letters.union(*[said.letters for said in near])
     return near
 
 

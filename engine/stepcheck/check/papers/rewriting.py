@@ -168,10 +168,15 @@ def _is_special_case(rule: Rule, form: Form) -> bool:
 
 
 def unfolded(form: Form, rules: Sequence[Rule]) -> Form:
-    """With every rule applied that can be, each once."""
-    while new := next(filter(None, (form.after(rule) for rule in rules if rule not in form.rules)), None):
+    """With every rule applied that can be, each once, but none that brings back a name that is gone."""
+    while True:
+        gone = {each for rule in form.rules if rule.is_definition for each in rule.left.free - rule.right.free}
+        onward = [
+            rule for rule in rules if rule not in form.rules and gone.isdisjoint(rule.right.free - rule.left.free)
+        ]
+        if not (new := next(filter(None, map(form.after, onward)), None)):
+            return form
         form = new
-    return form
 
 
 def dependences(form: Form, rules: Sequence[Rule]) -> Form:
