@@ -19,7 +19,7 @@ def contradicting(scope: Scope, proved: Term | None) -> Problem | None:
     """
     ctx = scope.context
     written = [each.fact.statement for each in scope.hypotheses]
-    if not written or ctx.remember("satisfiable", lambda: refute.satisfiable(written)):
+    if not written or ctx.remember("satisfiable", lambda: refute.satisfiable(written, refute.Effort.GLANCE)):
         return None
     found = ctx.remember("contradiction", lambda: _look(scope, TRUE))
     if found is None and proved and proved.op != "propto":

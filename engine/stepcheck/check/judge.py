@@ -18,7 +18,7 @@ from stepcheck.search import OutOfWork
 from stepcheck.terms import Term
 
 MOST_SUGGESTIONS = 4  # of each kind that are put to the prover
-SHALLOW = 2  # how far the search goes before the hunt for a counterexample begins
+SHALLOW = 1  # how far the search goes before the hunt for a counterexample begins
 Judgement = tuple[StepResult, Theorem | None]
 
 
@@ -45,7 +45,7 @@ class Judge:
             main = prover.quickly(goal)
             if main is None and (witness := self._witness(step, scope, refute.Effort.GLANCE)):
                 return self._refuted(step, scope, witness), None
-            main = main or prover.by_search(goal, SHALLOW)
+            main = main or budget.within(0.3, prover.by_search, goal, SHALLOW)
             if main is None and (witness := self._witness(step, scope, refute.Effort.FULL)):
                 return self._refuted(step, scope, witness), None
             main = main or prover.by_search(goal)

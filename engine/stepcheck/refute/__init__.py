@@ -25,11 +25,11 @@ def sample(claim: Term, hypotheses: Sequence[Term], effort: Effort) -> Sampling:
     return sampling.sample(claim, hypotheses, effort)
 
 
-def satisfiable(statements: Sequence[Term]) -> bool:
+def satisfiable(statements: Sequence[Term], effort: Effort = Effort.FULL) -> bool:
     """True only if a point was found at which all the statements hold."""
     from stepcheck.refute import sampling
 
-    return sampling.satisfiable(statements)
+    return sampling.satisfiable(statements, effort)
 
 
 def rescuing_hypotheses(claim: Term, hypotheses: Sequence[Term]) -> list[Term]:

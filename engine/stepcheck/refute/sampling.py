@@ -100,19 +100,23 @@ def judgements(task: Problem, allowance: Allowance) -> Iterator[Judgement]:
 
 
 @lru_cache(maxsize=1024)
-def _is_satisfiable(group: tuple[Term, ...]) -> bool:
-    return any(each.finding is Finding.HOLDS for each in thorough_judgements(Problem(TRUE, group)))
+def _is_satisfiable(group: tuple[Term, ...], effort: Effort = Effort.FULL) -> bool:
+    return any(each.finding is Finding.HOLDS for each in _judgements(Problem(TRUE, group), effort))
 
 
-def satisfiable(statements: Sequence[Term]) -> bool:
-    return all(_is_satisfiable(group) for _, group in groups(tuple(statements)))
+def _judgements(task: Problem, effort: Effort) -> Iterator[Judgement]:
+    return thorough_judgements(task) if effort is Effort.FULL else judgements(task, ALLOWANCES[effort])
+
+
+def satisfiable(statements: Sequence[Term], effort: Effort) -> bool:
+    return all(_is_satisfiable(group, effort) for _, group in groups(tuple(statements)))
 
 
 def sample(claim: Term, hypotheses: Sequence[Term], effort: Effort) -> Sampling:
     task = problem(claim, hypotheses)
     held = undefined = 0
     failing = None
-    for found in thorough_judgements(task) if effort is Effort.FULL else judgements(task, ALLOWANCES[effort]):
+    for found in _judgements(task, effort):
         if found.finding is Finding.FAILS:
             failing = found
             break

@@ -32,7 +32,8 @@ from stepcheck.terms import TRUE, Term, element_sort, instance, variable
 
 _Result = TypeVar("_Result")
 _FIRST_SERIAL = 10**9  # of the variables that binders are opened with
-SOLVER_COST = {Solver.QUICK: 10, Solver.LINEAR: 20, Solver.THOROUGH: 250, Solver.REAL: 250, Solver.QUANTIFIED: 300}
+# LINEAR runs only after QUICK has used up its limit, so its cost stands for both.
+SOLVER_COST = {Solver.QUICK: 10, Solver.LINEAR: 100, Solver.THOROUGH: 250, Solver.REAL: 250, Solver.QUANTIFIED: 300}
 
 
 @dataclass
