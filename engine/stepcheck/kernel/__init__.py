@@ -36,7 +36,7 @@ from stepcheck.kernel.logic import (
 from stepcheck.kernel.matrices import Combination, Word, combined, expand_matrix, product, word_order
 from stepcheck.kernel.meaning import assertion, meaning
 from stepcheck.kernel.signs import against_zero, by_signs, sign_claim
-from stepcheck.kernel.smt import Solver, by_solver
+from stepcheck.kernel.smt import Solver, by_solver, restart_solver
 from stepcheck.kernel.theorem import Ground, KernelError, Theorem
 
 __all__ = [

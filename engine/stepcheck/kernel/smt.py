@@ -68,6 +68,12 @@ def _answer(problem: str, solver: Solver) -> tuple[str, str]:
     return answer, core
 
 
+def restart_solver() -> None:
+    """Forget earlier problems, which can sway the premises that Z3 picks for later ones."""
+    _idle.clear()
+    _answer.cache_clear()
+
+
 def _idle_context() -> Any:
     """It is out of the pool while it holds a problem, so an interrupt or another thread cannot mix two problems."""
     try:
