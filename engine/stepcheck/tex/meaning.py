@@ -50,7 +50,7 @@ class Interpreter:
     guesses: set[str] = field(default_factory=set)  # where a term says less than the text may mean
     conventions: dict[Term, str] = field(default_factory=dict)  # equations that the notation implies, in words
     bound: dict[str, Term] = field(default_factory=dict)
-    _done: dict[tuple[Node | Term, ...], Term] = field(default_factory=dict)
+    _done: dict[tuple[Node, tuple[Term, ...]], Term] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.shapes = self.glossary.shapes
@@ -83,7 +83,7 @@ class Interpreter:
     def term(self, phrase: Node) -> Term:
         if phrase.kind not in ("call", "big"):  # only these are read twice, by the conventions
             return self._term(phrase)
-        key = (phrase, *self.bound.values())
+        key = (phrase, tuple(self.bound.values()))
         if key not in self._done:
             self._done[key] = self._term(phrase)
         return self.shapes.fitted(self._done[key])

@@ -43,7 +43,7 @@ class Phraser:
     flipped: frozenset[str] = frozenset()
     doubts: set[str] = field(default_factory=set)
     bound: list[str] = field(default_factory=list)
-    _done: dict[tuple[Node | str, ...], Node] = field(default_factory=dict)
+    _done: dict[tuple[Node, tuple[str, ...]], Node] = field(default_factory=dict)
 
     def choose(self, doubt: str, likelier: bool) -> bool:
         self.doubts.add(doubt)
@@ -68,7 +68,7 @@ class Phraser:
         return phrase
 
     def phrase(self, node: Node) -> Node:
-        key = (node, *self.bound)
+        key = (node, tuple(self.bound))
         if key not in self._done:
             self._done[key] = self._phrase(node)
         return self._done[key]
