@@ -14,7 +14,7 @@ from stepcheck.check.consistency import contradicting
 from stepcheck.check.judge import Judge, Judgement
 from stepcheck.check.results import Fact, StepResult, Verdict
 from stepcheck.check.scope import Hypothesis, Lemma, Scope, granted
-from stepcheck.kernel import Ground, Theorem, assertion
+from stepcheck.kernel import Ground, Theorem, assertion, restart_solver
 from stepcheck.library import entries
 from stepcheck.script.model import (
     Assume,
@@ -85,6 +85,7 @@ class Checker:
         self.reported: set[Problem] = set()
 
     def run(self, script: Script) -> Walk:
+        restart_solver()
         self.file = script.path.name
         return (yield from self._block(script.items, Scope(empty_context(self.rulebook))))
 

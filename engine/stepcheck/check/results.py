@@ -56,7 +56,7 @@ class StepResult:
         if self.step.in_paper:
             return self.verdict is not Verdict.REFUTED
         if self.step.expect:
-            return self.verdict == self.step.expect
+            return self.verdict is Verdict(self.step.expect)
         return self.verdict in (Verdict.PROVED, Verdict.ASSUMED)
 
 

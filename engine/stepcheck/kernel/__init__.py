@@ -45,6 +45,7 @@ __all__ = [
     "combined", "congruence", "conjoin", "conjuncts", "convert", "definedness", "discharge", "domain_congruence",
     "enclosure", "everywhere", "expand", "expand_matrix", "factor", "generalize", "here", "identity", "induction",
     "induction_goals", "instantiate", "meaning", "membership", "modus_ponens", "postulate", "product", "reflexivity",
+    "restart_solver",
     "sign_claim", "some_disjunct", "specialize", "symmetry", "transitivity", "truth_value", "unfold_member",
     "word_order",
 ]  # fmt: skip

@@ -33,7 +33,7 @@ from stepcheck.terms import TRUE, Term, element_sort, instance, variable
 _Result = TypeVar("_Result")
 _FIRST_SERIAL = 10**9  # of the variables that binders are opened with
 # LINEAR runs only after QUICK has used up its limit, so its cost stands for both.
-SOLVER_COST = {Solver.QUICK: 10, Solver.LINEAR: 100, Solver.THOROUGH: 250, Solver.REAL: 250, Solver.QUANTIFIED: 300}
+SOLVER_COST = {Solver.QUICK: 10, Solver.LINEAR: 50, Solver.THOROUGH: 250, Solver.REAL: 250, Solver.QUANTIFIED: 300}
 
 
 @dataclass
