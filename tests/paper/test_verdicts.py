@@ -61,6 +61,7 @@ def test_a_slip_comes_with_a_witness_and_a_repair(tmp_path):
         r"\[ w = \sqrt{(a - b)^2} = b - a \]",
         r"\[ w = p^2 \le p \]",
         r"\[ x^2 + 2 = 3x \]",
+        r"\[ Y = g(X) = b X \] \[ X = g^{-1}(Y) = \frac{1}{b} Y \]",
         r"\[ w = x + O(h) + O(h) = x + O(h) \]",
         r"\[ w = 2 \log 4 + 1 = 5 \]",
         r"\[ w = 2\frac{1}{2} + 1 = \frac{7}{2} \]",

@@ -38,6 +38,10 @@ def expression(context: Context, tree: Syntax) -> Term:
         term = reader.read(phrase)
         if any(map(is_unknown_size, term.free)):
             raise Unreadable("a matrix of no stated size")
+        if any(each[:2] == ("relation", "distributed") for each in phrase.walk()):
+            raise Unreadable("a `\\sim`")
+        if reader.guesses:
+            raise Unreadable(f"this with certainty: {min(reader.guesses)}")
     except Unreadable as error:
         raise ScriptError(token, f"cannot read {error}", "write this part in the script's own notation") from None
     return term

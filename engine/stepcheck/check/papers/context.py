@@ -80,6 +80,8 @@ class Context:
     def add(self, link: Link, verdict: Verdict, conditions: tuple[Term, ...] = ()) -> None:
         if link.unread:
             self.unread.update(link.letters)
+        if verdict is Verdict.REFUTED and link.previous:  # the slip may be in the side before
+            self._withdraw(link.previous)
         if link.unread or link.unjudged or verdict is Verdict.REFUTED:
             return
         said = Said(link, link.formula, verdict, conditions)
@@ -88,6 +90,13 @@ class Context:
             self._runs[link] = said
         elif link.relation in _EQUATIONS and link.previous and (run := self._runs.pop(link.previous, None)):
             self._runs[link] = self._extended(run, said)
+
+    def _withdraw(self, link: Link) -> None:
+        """What a link defines is no longer taken on trust, unless the link was verified."""
+        run = self._runs.pop(link, None)
+        if run and run.verdict is Verdict.ASSUMED:
+            for group in (self.said, self.defining[run.left], *[self.labelled[label] for label in link.labels]):
+                group.remove(run)
 
     def _extended(self, run: Said, last: Said) -> Said:
         """A chain's head equals its newest side, in place of the one before. Its first link stays."""

@@ -10,7 +10,7 @@ from itertools import combinations, islice
 
 from stepcheck import refute
 from stepcheck.check.papers.attempts import Attempts
-from stepcheck.check.papers.context import Premise
+from stepcheck.check.papers.context import Premise, is_name
 from stepcheck.check.papers.relevance import facts_about
 from stepcheck.check.papers.repairs import rebound, repair_of
 from stepcheck.check.papers.rewriting import Form, Rule, dependences, forms, lacks_its_variable, rules_of, unfolded
@@ -105,6 +105,8 @@ class Suspect:
             return False
         if self._source(claim):
             return _heads(left) == _heads(right)
+        if link.previous and is_name(self.reading.term.args[0]):  # as in x = g(y) = 2y, which defines g
+            return False
         if link.previous:
             return not _is_lopsided(claim)
         is_identity = claim.size >= SMALLEST_IDENTITY and (_symbols(left) == _symbols(right) or bool(form.rules))

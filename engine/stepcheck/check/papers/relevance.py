@@ -22,6 +22,7 @@ def facts_about(claim: Term, premises: Sequence[Premise]) -> list[Premise]:
         statement = each.statement
         subject = statement.args[0] if statement.op == "distributed" else statement
         is_fact = statement.op not in ("eq", "propto", "true") and statement is not claim
+        is_fact = is_fact and (subject is statement or subject.random)  # nothing is random in a step with no mean
         is_wanted = each.is_cited or subject.size < _LARGEST_FACT or not each.said or bool(each.said.link.stated)
         if is_fact and is_wanted and _is_about(subject, claim):
             later = latest.setdefault((statement.op == "distributed", subject.free), each)
