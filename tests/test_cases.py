@@ -12,6 +12,8 @@ import re
 from pathlib import Path
 from zlib import crc32
 
+import pytest
+
 from stepcheck.check.checker import DEFAULT_BUDGET, check_script
 from stepcheck.check.results import StepResult
 from stepcheck.render.text import script_text
