@@ -43,7 +43,8 @@ def test_admits_pass_to_the_steps_that_need_them_and_to_no_others():
 
 def test_an_imported_theorem_is_used_at_other_variables(tmp_path):
     (tmp_path / "linear.deriv").write_text(
-        "let x : real\naxiom linear: erf(x) <= 2 * abs(x)\ntheorem halved\n  show erf(x) / 2 <= abs(x)    by linear\nqed\n"
+        "let x : real\naxiom linear: erf(x) <= 2 * abs(x)\n"
+        "theorem halved\n  show erf(x) / 2 <= abs(x)    by linear\nqed\n"
     )
     (tmp_path / "main.deriv").write_text(
         'import "linear.deriv"\nlet y : real\nerf(y^3) / 2 <= abs(y^3) by halved(x := y^3)\n'

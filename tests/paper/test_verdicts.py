@@ -109,3 +109,13 @@ def test_an_article_is_read_completely():
     assert [step.label for step in by_verdict["refuted"]] == ["eq:slip"]
     assert by_verdict["unknown"] == []
     assert len(by_verdict["assumed"]) == 5  # its five definitions
+
+
+def test_a_name_that_hides_the_variable_is_no_constant_under_an_integral(tmp_path):
+    assert last(tmp_path, r"Let $y = x^2$. \[ w = \int_0^1 y \, dx = y \cdot 1 \]").verdict != "proved"
+    assert last(tmp_path, r"Let $y = x^2$. \[ w = \int_0^1 y \, dx = \frac{1}{3} \]").verdict == "proved"
+
+
+def test_an_equation_stated_for_some_arguments_is_not_used_at_others(tmp_path):
+    text = "Suppose $f(x) = x^2$ for $x > 0$.\n" r"\[ w = f(-2) + 1 = (-2)^2 + 1 \]"
+    assert last(tmp_path, text).verdict == "unknown"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count
@@ -18,6 +18,7 @@ MOST_FORMS = 120
 _ARITHMETIC = ("add", "mul", "neg", "div", "pow", "number", "decimal", "scalar", "zeros", "eye")
 _OPAQUE = ("variable", "apply", "E", "Var", "Cov", "P", "derivative", "gradient", "pdf", "pmf")
 DERIVATIVES = ("derivative", "gradient", "partial")
+_VARYING = (*DERIVATIVES, "integral", "limit", "sum", "series", "prod")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Rule:
     left: Term
     right: Term
     premise: Premise
+    restricted: frozenset[Term] = frozenset()  # as x is by "f(x) = x^2 for x > 0", which says nothing of f(-2)
 
     @cached_property
     def parameters(self) -> frozenset[Term]:
@@ -35,7 +37,7 @@ class Rule:
             for argument in [each.args[0] if each.op == "code" else each for each in arguments]:
                 name = argument.args[0] if argument.op == "shaped" or is_square(argument) else argument
                 is_index = name.kind in WHOLE and name.op == "variable" and name.data.name in ("i", "j", "k")
-                if name.op == "variable" and (is_index or name in self.right.free):
+                if name.op == "variable" and (is_index or name in self.right.free - self.restricted):
                     found.add(argument)
         return frozenset(found)
 
@@ -100,7 +102,7 @@ def _namesakes(bound: Term, term: Term) -> Iterator[Term]:
             )
 
 
-def rules_of(premises: Iterable[Premise]) -> list[Rule]:
+def rules_of(premises: Sequence[Premise]) -> list[Rule]:
     """Each equation from left to right, and backwards too if only its right side is one thing."""
     rules = []
     for premise in premises:
@@ -109,8 +111,14 @@ def rules_of(premises: Iterable[Premise]) -> list[Rule]:
             backwards = not is_name(left) and right.op not in _ARITHMETIC and left.op in _ARITHMETIC
             for old, new in [(left, right), *[(right, left)] * (backwards or (premise.is_cited and not is_name(left)))]:
                 if old.free and old not in new.subterms():
-                    rules.append(Rule(old, new, premise))
+                    rules.append(Rule(old, new, premise, _restricted_beside(premise, premises)))
     return rules
+
+
+def _restricted_beside(equation: Premise, premises: Sequence[Premise]) -> frozenset[Term]:
+    """The variables of the conditions that stand on the equation's own line."""
+    beside = [each for each in premises if each.said and each.fact.line == equation.fact.line]
+    return frozenset().union(*[each.statement.free for each in beside if each.statement.op != "eq"])
 
 
 @dataclass(frozen=True)
@@ -180,9 +188,9 @@ def unfolded(form: Form, rules: Sequence[Rule]) -> Form:
 
 
 def dependences(form: Form, rules: Sequence[Rule]) -> Form:
-    """With each name unfolded that hides the variable of a derivative around it."""
+    """With each name unfolded that hides the variable of a derivative, integral, limit, sum or product around it."""
     for _ in rules:
-        varied = [part for part in form.claim.subterms() if part.op in DERIVATIVES]
+        varied = [part for part in form.claim.subterms() if part.op in _VARYING]
         hiding = (
             form.after(rule)
             for rule in rules
@@ -195,10 +203,8 @@ def dependences(form: Form, rules: Sequence[Rule]) -> Form:
     return form
 
 
-def _hides(rule: Rule, derivative: Term) -> bool:
-    return any(
-        free.data.name == derivative.data.name.removesuffix(SQUARED) for free in rule.right.free - rule.left.free
-    )
+def _hides(rule: Rule, binder: Term) -> bool:
+    return any(free.data.name == binder.data.name.removesuffix(SQUARED) for free in rule.right.free - rule.left.free)
 
 
 def lacks_its_variable(claim: Term) -> bool:
