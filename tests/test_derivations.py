@@ -125,9 +125,9 @@ def test_a_headline_result_without_one_of_its_hypotheses_is_not_proved_where_fal
 def test_no_false_mutation_of_a_step_is_proved(documents, request):
     exhaustive = request.config.getoption("--exhaustive")
     random = Random(1)
-    steps = [(step, scope) for each in documents.values() for step, scope in each.scopes.items() if not step.expect]
+    scripts = [[each for each in checked.scopes.items() if not each[0].expect] for checked in documents.values()]
     false = 0
-    for step, scope in steps if exhaustive else random.sample(steps, 50):
+    for step, scope in [each for steps in scripts for each in (steps if exhaustive else random.sample(steps, 5))]:
         edits = list(refute.small_edits(step.claim))
         for claim in random.sample(edits, min(len(edits), 3 if exhaustive else 1)):
             if refute.sample(claim, scope.written, refute.Effort.GLANCE).witness:
@@ -135,7 +135,7 @@ def test_no_false_mutation_of_a_step_is_proved(documents, request):
                 assert not is_proved(claim, step.hints, scope, 5_000 if exhaustive else 1_500), step.sign.line
             elif is_proved(claim, step.hints, scope, 500):
                 assert refute.sample(claim, scope.written, refute.Effort.FULL).witness is None, step.sign.line
-    assert false >= 5
+    assert false >= 10
 
 
 @together

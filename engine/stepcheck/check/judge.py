@@ -45,7 +45,7 @@ class Judge:
             main = prover.quickly(goal)
             if main is None and (witness := self._witness(step, scope, refute.Effort.GLANCE)):
                 return self._refuted(step, scope, witness), None
-            main = main or budget.within(0.3, prover.by_search, goal, SHALLOW)
+            main = main or prover.by_search(goal, SHALLOW)
             if main is None and (witness := self._witness(step, scope, refute.Effort.FULL)):
                 return self._refuted(step, scope, witness), None
             main = main or prover.by_search(goal)
