@@ -77,3 +77,17 @@ def test_an_abandoned_step_costs_only_itself():
 
 def test_a_peak_at_the_end_of_a_very_wide_range_is_not_missed():
     assert verdicts("integral(exp(-x^2) for x in 0..10^20) > 1/2", budget=500) != ["refuted"]
+
+
+def test_the_library_s_binomial_law_can_be_cited():
+    source = """
+    let V : set
+    let W[t] : random V
+    let H(x : V) : bool
+    let n : nat
+    define q = P(H(W[1]))
+    assume P([W[t] for t in s..m] = v) = prod(P(W[1] = v[t]) for t in s..m)
+      for s in 1..oo for m in integer for v in V^(s..m)
+    P(sum(indicator(H(W[t])) for t in 1..n) = 0) = (1 - q)^n    by binomial_law(p := q, s := 1, n := n, k := 0)
+    """
+    assert verdicts(source) == ["proved"]
