@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from time import perf_counter
 
 from stepcheck.check.checker import library_fact, whole_library
+from stepcheck.check.needs import sayable
 from stepcheck.check.papers.attempts import Attempts, Found
 from stepcheck.check.papers.context import Context, Premise, is_name
 from stepcheck.check.papers.mistakes import Mistake, Suspect
@@ -144,7 +145,7 @@ class _Judge:
 
     def _proved(self, found: Found) -> StepResult:
         inherited = [need for each in found.premises if each.said for need in each.said.conditions]
-        needs = tuple(dict.fromkeys(map(_sayable, [*found.needs, *inherited])))
+        needs = tuple(dict.fromkeys(map(sayable, [*found.needs, *inherited])))
         direct = sorted(found.proof.direct.grounds)
         return StepResult(
             self.step,
@@ -166,7 +167,3 @@ def _as_rounded(claim: Term) -> list[Term]:
         return []
     half_a_digit = node("div", ONE, number(2 * 10 ** len(digits.partition(".")[2])))
     return [node("le", node("abs", add(left, node("neg", right))), half_a_digit)]
-
-
-def _sayable(term: Term) -> Term:
-    return node("defined", *term.args) if term.op == "exists" else term.with_args(tuple(map(_sayable, term.args)))
