@@ -3,6 +3,7 @@
 import pytest
 
 from paper.papers import claims, paper, steps, verdicts
+from stepcheck.paper.reader import read_paper
 
 SAMPLE = "Café:\n\\begin{align}\n(a - b)^2 &= a^2 - 2ab + b^2 \\\\\n &= a^2 - ab + b^2\n\\end{align}\n"
 
@@ -76,3 +77,12 @@ def test_a_comment_with_an_error(tmp_path):
     (problem,) = paper(tmp_path, "text\n<!-- stepcheck: let x : reel -->", "notes.md").script.problems
     assert problem.span.line == 2
     assert "reel" in problem.message
+
+
+def test_unsaved_text_is_read_and_every_input_is_listed(tmp_path):
+    (tmp_path / "own.sty").write_text(r"\def\two{2}")
+    (tmp_path / "part.tex").write_text(r"\[ b = \two \]")
+    read = read_paper(tmp_path / "new.tex", text=r"\usepackage{own,amsmath} \input{part} \input{later}")
+    assert claims(read)[0] == "b = 2"
+    names = {path.name for path in read.script.inputs}
+    assert names == {"new.tex", "own.sty", "amsmath.sty", "part.tex", "later.tex", "later"}

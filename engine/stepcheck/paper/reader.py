@@ -34,16 +34,19 @@ class Paper:
     links: tuple[Link, ...] = ()
 
 
-def read_paper(path: Path, root: Path | None = None) -> Paper:
-    """Read a .tex or .md file. Whatever stops that is in `problems`. Inputs stay within `root`."""
+def read_paper(path: Path, root: Path | None = None, text: str | None = None) -> Paper:
+    """Read a .tex or .md file, or `text` in its place. Whatever stops that is in `problems`.
+
+    Inputs stay within `root`.
+    """
     sources = Sources(root or path.parent)
     reader = _Reader()
     try:
-        reader.read(passages(sources.tokens(path), sources.theorems))
+        reader.read(passages(sources.tokens(path, text), sources.theorems))
     except PaperError as error:
         home, source = sources.files[error.place.file] if sources.files else (path, "")
         problem = Problem(_span(error.place, error.place), error.message, error.help)
-        return Paper(Manuscript(home, source, "", (), {}, (problem,)))
+        return Paper(Manuscript(home, source, "", (), {}, (problem,), inputs=tuple(sources.inputs)))
     (_, source), *included = sources.files
     links = [link for link in reader.links if link.step]
     items = [
@@ -53,7 +56,7 @@ def read_paper(path: Path, root: Path | None = None) -> Paper:
     homes = {link.step.index: link.place.file - 1 for link in links if link.step and link.place.file}
     scripts = tuple(Script(*file, "", (), {}, ()) for file in included)
     return Paper(
-        Manuscript(path, source, "", tuple(items), {}, (), included=scripts, homes=homes),
+        Manuscript(path, source, "", tuple(items), {}, (), included=scripts, homes=homes, inputs=tuple(sources.inputs)),
         tuple(_in_order(reader.links)),
     )
 

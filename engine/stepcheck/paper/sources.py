@@ -54,13 +54,16 @@ class Sources:
 
     root: Path  # nothing outside this folder is read
     files: list[tuple[Path, str]] = field(default_factory=list)
+    inputs: dict[Path, None] = field(default_factory=dict)  # each that was opened or looked for, in order
     theorems: dict[str, str] = field(default_factory=dict)  # the author's environments, and their headings
     _macros: dict[str, Macro] = field(default_factory=dict)
     _parents: list[int | None] = field(default_factory=list)
     _spent: int = 0
 
-    def tokens(self, path: Path) -> Iterator[Token]:
-        stream = Stream(self._load(path, None))
+    def tokens(self, path: Path, text: str | None = None) -> Iterator[Token]:
+        """`text` is read in place of the file."""
+        self.inputs[path] = None
+        stream = Stream(self._load(path, None, None if text is None else text.encode(errors="surrogatepass")))
         used, grown = START, 0
         for token in stream:
             if not token.text.startswith("\\"):
@@ -80,13 +83,8 @@ class Sources:
         if self._spent > MAX_TOKENS:
             raise PaperError(place, f"the paper has more than {MAX_TOKENS:,} symbols once its macros are expanded")
 
-    def _load(self, path: Path, at: Place | None) -> list[Token]:
-        try:
-            with path.open("rb") as file:
-                data = file.read(MAX_FILE_SIZE + 1)
-        except (OSError, ValueError) as error:
-            reason = getattr(error, "strerror", None) or str(error)
-            raise PaperError(at or START, f"the file cannot be read: {reason.lower()}") from None
+    def _load(self, path: Path, at: Place | None, data: bytes | None = None) -> list[Token]:
+        data = _contents(path, at or START) if data is None else data
         if len(data) > MAX_FILE_SIZE:
             raise PaperError(at or START, f"a file may have at most {MAX_FILE_SIZE:,} bytes")
         if b"\0" in data:
@@ -176,6 +174,7 @@ class Sources:
             self._macros[name] = macro
 
     def _is_inside(self, path: Path) -> bool:
+        self.inputs[path] = None
         return os.path.isfile(path) and Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self.root))  # noqa: PTH113
 
     def _input(self, name: str, place: Place) -> list[Token]:
@@ -186,12 +185,22 @@ class Sources:
             return [Token(f"%missing:{name}", place)]
         including: int | None = place.file
         while including is not None:
-            if self.files[including][0].samefile(path):
+            if os.path.realpath(self.files[including][0]) == os.path.realpath(path):
                 raise PaperError(place, f"`{name}` includes itself")
             including = self._parents[including]
         if len(self.files) > MAX_INPUTS:
             raise PaperError(place, f"a paper may include at most {MAX_INPUTS} files")
         return self._load(path, place)
+
+
+def _contents(path: Path, at: Place) -> bytes:
+    """Enough of the file to tell whether it is too long."""
+    try:
+        with path.open("rb") as file:
+            return file.read(MAX_FILE_SIZE + 1)
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", None) or str(error)
+        raise PaperError(at, f"the file cannot be read: {reason.lower()}") from None
 
 
 def _placed(tokens: list[Token], place: Place) -> list[Token]:
