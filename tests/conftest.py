@@ -1,3 +1,4 @@
+import os
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,11 @@ sys.setrecursionlimit(RECURSION_LIMIT)
 def pytest_addoption(parser):
     parser.addoption("--exhaustive", action="store_true", help="run all of what is otherwise a seeded sample")
     parser.addoption("--update-reports", action="store_true", help="write reports/ again")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def store_of_its_own(tmp_path_factory):
+    os.environ["STEPCHECK_CACHE_DIR"] = str(tmp_path_factory.mktemp("store"))
 
 
 @dataclass

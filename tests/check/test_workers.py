@@ -1,4 +1,3 @@
-import multiprocessing
 import os
 import signal
 import subprocess
@@ -30,7 +29,7 @@ def test_a_hang_or_a_crash_costs_one_step(tmp_path):
     assert reasons(crashed)[0] == "the checker crashed (segmentation fault)"
     assert reasons(crashed)[1].startswith("the checker crashed (MemoryError")
     assert reasons(crashed)[2] == "proved"
-    assert multiprocessing.active_children() == []
+    assert not is_running((tmp_path / "a.pid").read_text())
 
 
 def test_bad_files_do_not_stop_the_others_and_workers_are_reused(tmp_path):

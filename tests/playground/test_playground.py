@@ -13,10 +13,10 @@ from playwright.sync_api import expect
 
 from check.misbehaving import misbehave
 from outside import chromium, needs_chromium, visit
+from stepcheck.check.desk import Desk, OutdatedError
 from stepcheck.check.files import Source
 from stepcheck.check.workers import Settings
 from stepcheck.playground import Playground
-from stepcheck.playground.checking import Desk, OutdatedError
 
 pytestmark = pytest.mark.xdist_group("playground")
 

@@ -14,6 +14,7 @@ from stepcheck.check.consistency import contradicting
 from stepcheck.check.judge import Judge, Judgement
 from stepcheck.check.results import Fact, StepResult, Verdict
 from stepcheck.check.scope import Hypothesis, Lemma, Scope, granted
+from stepcheck.check.store import Store
 from stepcheck.kernel import Ground, Theorem, assertion, restart_solver
 from stepcheck.library import entries
 from stepcheck.script.model import (
@@ -45,6 +46,8 @@ def check_script(
     budget: int = DEFAULT_BUDGET,
     abandoned: Mapping[str, str] | None = None,
     starting: Callable[[str], None] = lambda task: None,
+    store: Store | None = None,
+    meanwhile: Callable[[StepResult], None] = lambda result: None,
 ) -> Iterator[Event]:
     """Judge each step, with `budget` units of work for each. A `show` comes after the steps of its proof.
 

@@ -1,48 +1,39 @@
 """Checks in worker processes, so that a hang or a crash costs one step and never the run.
 
-A worker reads a script and reports each task before it starts. When one hangs or crashes, the script is run again
-with that task abandoned.
+A worker reports each task before it starts. When one hangs or crashes, its file is run again with that task abandoned.
+Workers are spawned afresh: they are not forked, and do not import the caller's main module.
 """
 
 from __future__ import annotations
 
-import faulthandler
-import multiprocessing
 import os
+import pickle
 import signal
+import subprocess
 import sys
 import threading
 import time
-import traceback
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, field
-from functools import partial
-from multiprocessing.connection import Connection, wait
 from pathlib import Path
-from typing import Any
+from queue import Empty, SimpleQueue
 
 from stepcheck.check.files import Source
 from stepcheck.check.papers.parts import by_file
-from stepcheck.check.results import FileResult, StepResult, Verdict
-from stepcheck.script.model import Problem, Script, Span, Step, steps_of
+from stepcheck.check.pipeline import Job
+from stepcheck.check.results import FileResult
+from stepcheck.check.settings import RECURSION_LIMIT, Settings
+from stepcheck.check.store import Store, opened_store
+from stepcheck.check.wire import Receiver, frames, write_frame
+from stepcheck.check.worker import GRACE, TIME_TO_READ
 
-Checker = Callable[[Script, int, Mapping[str, str], Callable[[str], None]], Iterator[StepResult | Problem]]
+__all__ = ["RECURSION_LIMIT", "Pool", "Settings", "check_files", "usable_cores"]
 
-RECURSION_LIMIT = 10_000
-MEMORY_LIMIT = 4 << 30
-WHOLE_FILE = Span(1, 1, 1, 1)
-_TIME_TO_READ = 120.0  # seconds for all that comes before a script's first task
-_GRACE = 10.0  # seconds past a limit, after which a worker that nobody killed ends itself
-
-
-@dataclass(frozen=True)
-class Settings:
-    time_limit: float  # seconds for each task
-    jobs: int | None = None  # by default, the usable cores
-    budget: int | None = None  # by default, the checker's own
-    checker: Checker | None = None  # by default `check_script`, which only the workers import
+_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from stepcheck.check.worker import serve; serve()"
+_HOME = Path(__file__).parents[2]
+_PULSE = 0.05  # seconds between looks at the clock
+Inbox = SimpleQueue[tuple["_Worker", bytes | None]]  # None when the worker's pipe has closed
 
 
 def check_files(
@@ -59,219 +50,130 @@ class Pool:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._workers: list[_Worker] = []
+        self._inbox: Inbox = SimpleQueue()
 
     def check(self, sources: Sequence[Source], progress: Callable[[float], None]) -> list[FileResult]:
+        jobs = [Job(source) for source in sources]
+        self.run(jobs, progress)
+        return by_file([job.result() for job in jobs])
+
+    def run(self, jobs: Sequence[Job], progress: Callable[[float], None]) -> None:
         """`progress` may raise to give up, which kills the workers."""
-        jobs = [_Job(source) for source in sources]
-        waiting = deque(job for job in jobs if not job.source.refusal)
-        size = self._settings.jobs or usable_cores()
-        workers = self._workers
         try:
-            while True:
-                for worker in workers:
-                    if waiting and not worker.job:
-                        worker.begin(waiting.popleft())
-                while waiting and len(workers) < size:
-                    workers.append(_Worker(self._settings))
-                    workers[-1].begin(waiting.popleft())
-                busy = [worker for worker in workers if worker.job]
-                if not busy:
-                    return by_file([job.result() for job in jobs])
-                progress(len(jobs) - len(waiting) - sum(1 - worker.job.share for worker in busy if worker.job))
-                wait([worker.pipe for worker in busy], timeout=0.2)
-                waiting.extendleft([job for worker in busy if (job := worker.attend())])
-                workers[:] = [worker for worker in workers if not worker.pipe.closed]
+            with closing(opened_store(self._settings.cache)) as store:
+                wanted = [job for job in jobs if not job.source.refusal and not job.recall(store, self._settings)]
+                waiting = deque(sorted(wanted, key=lambda job: -_size(job.source)))  # so that none is left to run alone
+                while busy := self._assign(waiting):
+                    progress(len(jobs) - len(waiting) - sum(1 - job.share for job in busy))
+                    waiting.extendleft(self._attend(store))
         except BaseException:
             self.close()
             raise
 
+    def interrupt(self) -> None:
+        """Ask the workers to stop before their next task. Their jobs are left unfinished."""
+        for worker in self._workers:
+            worker.order(None)
+
     def close(self) -> None:
         while self._workers:
             self._workers.pop().kill()
+
+    def _assign(self, waiting: deque[Job]) -> list[Job]:
+        """Put every worker to work, and give the jobs in hand."""
+        idle = [worker for worker in self._workers if not worker.job]
+        while waiting and (idle or len(self._workers) < (self._settings.jobs or usable_cores())):
+            if not idle:
+                self._workers.append(_Worker(self._settings, self._inbox))
+            (idle.pop() if idle else self._workers[-1]).begin(waiting.popleft())
+        return [worker.job for worker in self._workers if worker.job]
+
+    def _attend(self, store: Store) -> list[Job]:
+        """Wait for news, and give the jobs that have to be run again."""
+        failures: dict[_Worker, str] = {}
+        with suppress(Empty):
+            news = [self._inbox.get(timeout=_PULSE)]
+            for worker, frame in news + [self._inbox.get() for _ in range(self._inbox.qsize())]:
+                if worker in self._workers and not failures.get(worker):
+                    job, failures[worker] = worker.job, worker.hear(frame)
+                    if job and not worker.job:
+                        job.remember(store, self._settings)
+        again = []
+        for worker in list(self._workers):
+            if failure := failures.get(worker) or worker.lateness():
+                self._workers.remove(worker)
+                worker.kill()
+                again += [worker.job] if worker.job and worker.job.abandon(failure) else []
+        return again
 
 
 def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-@dataclass
-class _Job:
-    """One script, and what has been heard of it."""
-
-    source: Source
-    script: Script | None = None
-    steps: dict[int, Step] = field(default_factory=dict)
-    results: dict[int, StepResult] = field(default_factory=dict)
-    problems: list[Problem] = field(default_factory=list)
-    task: str | None = None
-    abandoned: dict[str, str] = field(default_factory=dict)
-    failure: str = "the checker gave no verdict"
-
-    @property
-    def share(self) -> float:
-        return len(self.results) / max(len(self.steps), 1)
-
-    def abandon(self, reason: str) -> bool:
-        """Give up the current task, and say whether another run could get further."""
-        task, self.task, self.failure = self.task, None, reason
-        if task is None or task in self.abandoned:
-            return False
-        self.abandoned[task] = reason
-        self.results.clear()
-        self.problems.clear()
-        return True
-
-    def result(self) -> FileResult:
-        if self.script is None:
-            problem = Problem(WHOLE_FILE, self.source.refusal or f"cannot read this file: {self.failure}")
-            return FileResult(Script(self.source.path, "", "", (), {}, (problem,)), (problem,), ())
-        problems = tuple(dict.fromkeys([*self.script.problems, *self.problems]))
-        steps = [
-            self.results.get(index) or StepResult(step, Verdict.UNKNOWN, reason=self.failure)
-            for index, step in self.steps.items()
-            if index in self.results or not problems
-        ]
-        return FileResult(self.script, problems, tuple(steps))
+def _size(source: Source) -> int:
+    with suppress(OSError, ValueError):
+        return source.path.stat().st_size
+    return 0
 
 
 class _Worker:
     """The parent's handle on one process."""
 
-    def __init__(self, settings: Settings) -> None:
-        context = multiprocessing.get_context("spawn")
-        self.pipe, far_end = context.Pipe()
-        self.process = context.Process(target=_serve, args=(far_end, settings), daemon=True)
-        self.process.start()
-        far_end.close()
-        self.time_limit = settings.time_limit
-        self.job: _Job | None = None
-        self.since = time.monotonic()
+    def __init__(self, settings: Settings, inbox: Inbox) -> None:
+        # The current folder may be someone else's, so no code is imported from it.
+        paths = [each for each in sys.path if Path(each).resolve() != Path.cwd() or Path.cwd() == _HOME]
+        command = [sys.executable, "-P", "-c", _PROGRAM, *paths]
+        self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._settings, self._receiver = settings, Receiver()
+        self._last_heard = time.monotonic()
+        self.job: Job | None = None
+        threading.Thread(target=self._listen, args=[inbox], daemon=True).start()
 
-    def begin(self, job: _Job) -> None:
-        self.job, self.since = job, time.monotonic()
-        with suppress(OSError):  # `attend` finds out why
-            self.pipe.send((job.source, job.abandoned))
+    def _listen(self, inbox: Inbox) -> None:
+        assert self._process.stdout
+        with self._process.stdout as pipe:
+            for frame in frames(pipe):
+                self._last_heard = time.monotonic()
+                inbox.put((self, frame))
+        inbox.put((self, None))
 
-    def attend(self) -> _Job | None:
-        """Take in what the worker has said. Return its job if that has to be run again."""
-        job = self.job
-        assert job is not None
-        failure = self._listen(job)
-        if not failure:
-            return None
-        self.kill()
-        return job if job.abandon(failure) else None
+    def begin(self, job: Job) -> None:
+        self.job, self._receiver, self._last_heard = job, Receiver(), time.monotonic()
+        self.order((job.source, job.abandoned, self._settings))
 
-    def _listen(self, job: _Job) -> str:
+    def order(self, order: object) -> None:
+        assert self._process.stdin
+        with suppress(OSError):  # `hear` finds out why
+            write_frame(self._process.stdin, pickle.dumps(order))
+
+    def hear(self, frame: bytes | None) -> str:
         """Why the worker failed, if it did."""
-        try:
-            while self.pipe.poll():
-                match self.pipe.recv():
-                    case "read", script:
-                        job.script, job.steps = script, {step.index: step for step in steps_of(script.items)}
-                    case "starting", task:
-                        job.task, self.since = task, time.monotonic()
-                    case "step", index, fields:
-                        job.results[index] = StepResult(job.steps[index], **fields)
-                    case "problem", problem:
-                        job.problems.append(problem)
-                    case "failed", reason:
-                        return str(reason)
-                    case "done":
-                        self.job = None
-                        return ""
-        except (EOFError, OSError):
-            self.process.join(_GRACE)
-            return f"the checker crashed ({_cause_of_death(self.process.exitcode)})"
-        limit = _TIME_TO_READ if job.task is None else self.time_limit
-        return f"the time limit of {limit:g} s ran out" if time.monotonic() - self.since > limit else ""
+        if frame is None:
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(GRACE)
+            return f"the checker crashed ({_cause_of_death(self._process.returncode)})"
+        assert self.job
+        for message in self._receiver.messages(frame):
+            if message[0] == "failed":
+                return str(message[1])
+            self.job.hear(message)
+        if message[0] == "done":
+            self.job = None
+        return ""
+
+    def lateness(self) -> str:
+        limit = self._settings.time_limit if self.job and self.job.task is not None else TIME_TO_READ
+        is_late = self.job and time.monotonic() - self._last_heard > limit
+        return f"the time limit of {limit:g} s ran out" if is_late else ""
 
     def kill(self) -> None:
-        self.process.kill()
-        self.process.join()
-        self.pipe.close()
+        assert self._process.stdin
+        self._process.kill()
+        self._process.wait()
+        with suppress(OSError):
+            self._process.stdin.close()
 
 
 def _cause_of_death(status: int | None) -> str:
     return str(signal.strsignal(-status)).lower() if status and status < 0 else f"exit status {status}"
-
-
-def _serve(pipe: Connection, settings: Settings) -> None:
-    """A worker's life: check one script after another, until it is killed."""
-    _prepare_process()
-    with suppress(EOFError, OSError), Path(os.devnull).open("w") as nowhere:
-
-        def allow(seconds: float) -> None:
-            # This timer needs no GIL, so it also ends an orphan that is stuck in native code.
-            faulthandler.dump_traceback_later(seconds + _GRACE, exit=True, file=nowhere)
-
-        def starting(task: str) -> None:
-            allow(settings.time_limit)
-            pipe.send(("starting", task))
-
-        while True:
-            source, abandoned = pipe.recv()
-            allow(_TIME_TO_READ)
-            try:
-                for message in _messages(source, abandoned, settings, starting):
-                    pipe.send(message)
-            except Exception as error:
-                pipe.send(("failed", f"the checker crashed ({_described(error)})"))
-            faulthandler.cancel_dump_traceback_later()
-
-
-def _messages(
-    source: Source, abandoned: Mapping[str, str], settings: Settings, starting: Callable[[str], None]
-) -> Iterator[Any]:
-    script, check = (_paper if source.is_paper else _script)(source, settings)
-    yield "read", script
-    if not script.problems:
-        for found in check(abandoned, starting):
-            if isinstance(found, Problem):
-                yield "problem", found
-            else:  # the parent has the step already
-                yield "step", found.step.index, {name: value for name, value in vars(found).items() if name != "step"}
-    yield "done"
-
-
-def _script(source: Source, settings: Settings) -> tuple[Script, Callable[..., Iterator[StepResult | Problem]]]:
-    from stepcheck.check.checker import DEFAULT_BUDGET, check_script
-    from stepcheck.script import parse_script, read_script
-
-    place = source.path, source.root
-    script = read_script(*place) if source.text is None else parse_script(source.text, *place)
-    return script, partial(settings.checker or check_script, script, settings.budget or DEFAULT_BUDGET)
-
-
-def _paper(source: Source, settings: Settings) -> tuple[Script, Callable[..., Iterator[StepResult | Problem]]]:
-    from stepcheck.check.papers.checker import DEFAULT_BUDGET, check_paper
-    from stepcheck.paper.reader import read_paper
-
-    paper = read_paper(source.path, source.root)
-    return paper.script, partial(check_paper, paper, settings.budget or DEFAULT_BUDGET)
-
-
-def _described(error: Exception) -> str:
-    """The error, and the innermost place of its traceback, as a bug report would need them."""
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    summary = traceback.format_exception_only(error)[0].splitlines()[0]
-    return f"{summary[:200]}, at {Path(place.filename).name}:{place.lineno}"
-
-
-def _prepare_process() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which kills its workers
-    os.dup2(2, 1)  # whatever a library prints stays out of the results
-    sys.setrecursionlimit(RECURSION_LIMIT)
-    threading.Thread(target=_follow_parent, daemon=True).start()
-    if sys.platform == "linux":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
-        if soft == resource.RLIM_INFINITY:
-            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, hard))
-
-
-def _follow_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)

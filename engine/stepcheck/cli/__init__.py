@@ -1,4 +1,4 @@
-"""The command line. Every worker process imports the program's entry point again, so this module stays light."""
+"""The command line. Each command imports what it needs when it runs, so this module stays light."""
 
 import io
 import sys

@@ -70,7 +70,7 @@ def check(
     from stepcheck.render.github import results_github
     from stepcheck.render.terminal import results_text
 
-    files = checked(paths, jobs, budget, time_limit, papers=True)
+    files = checked(paths, jobs, budget, time_limit, papers=True, cache=not no_cache)
     printer = {Format.JSON: results_json, Format.GITHUB: results_github}.get(output_format)
     print(printer(files) if printer else results_text(files, verbose=verbose, colour=colour()))
     raise typer.Exit(status(files))

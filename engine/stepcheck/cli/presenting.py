@@ -52,7 +52,7 @@ def report(
     request = Request(output, fragment, template, width)
     try:
         request.check(paths)
-        files = checked(paths, jobs, budget, time_limit)
+        files = checked(paths, jobs, budget, time_limit, cache=not no_cache)
         stop_at_errors(files)
         write_report(files, request)
     except ReportError as error:

@@ -32,7 +32,7 @@ Budget = Annotated[int | None, typer.Option(min=1, metavar="N", help="Units of w
 TimeLimit = Annotated[
     float, typer.Option(metavar="SECONDS", callback=_positive, help="Stop a step that takes longer: it is unknown.")
 ]
-NoCache = Annotated[bool, typer.Option("--no-cache", help="Ignore stored results. None are stored yet: no effect.")]
+NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use stored results nor store any.")]
 
 
 def stop_at_errors(files: list[FileResult]) -> None:
@@ -44,7 +44,7 @@ def stop_at_errors(files: list[FileResult]) -> None:
 
 
 def checked(
-    paths: list[Path], jobs: int | None, budget: int | None, time_limit: float, papers: bool = False
+    paths: list[Path], jobs: int | None, budget: int | None, time_limit: float, papers: bool = False, cache: bool = True
 ) -> list[FileResult]:
     from stepcheck.check.files import find_scripts
     from stepcheck.check.workers import RECURSION_LIMIT, Settings, check_files
@@ -53,7 +53,7 @@ def checked(
     sys.setrecursionlimit(RECURSION_LIMIT)
     sources = find_scripts(paths, papers)
     with progress_bar(len(sources)) as progress:
-        return check_files(sources, Settings(time_limit, jobs, budget), progress)
+        return check_files(sources, Settings(time_limit, jobs, budget, cache=cache), progress)
 
 
 def status(files: list[FileResult]) -> int:

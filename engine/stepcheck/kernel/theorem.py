@@ -38,6 +38,10 @@ class Theorem:
     def __setattr__(self, name: str, value: object) -> None:
         raise KernelError("theorems cannot be changed")
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """For the store of results, which is trusted to give back what it was given."""
+        return derive, (self.statement, (), self.hypotheses, self.grounds)
+
     def __repr__(self) -> str:
         return f"{sorted(self.hypotheses)} ⊢ {self.statement}"
 

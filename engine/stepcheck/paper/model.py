@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from stepcheck.script.model import Script
 
@@ -14,4 +13,3 @@ class Manuscript(Script):
 
     included: tuple[Script, ...] = ()
     homes: dict[int, int] = field(default_factory=dict)  # a step's index, and which of `included` holds it
-    inputs: tuple[Path, ...] = ()  # every file that reading it opened or looked for, its own first

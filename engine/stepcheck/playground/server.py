@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
+from stepcheck.check.desk import Desk, OutdatedError
 from stepcheck.check.workers import Settings
-from stepcheck.playground.checking import Desk, OutdatedError
 from stepcheck.playground.pages import Pages
 from stepcheck.playground.scripts import Example, Shelf
 from stepcheck.script.errors import MAX_FILE_SIZE

@@ -167,6 +167,7 @@ class Script:
     notation: dict[Symbol, str]  # LaTeX from `as "..."`, for variables and definitions
     problems: tuple[Problem, ...]
     outside: tuple[Hint, ...] = ()  # the names after `by` that it does not declare, which the library may know
+    inputs: tuple[Path, ...] = ()  # the files that reading it opened or looked for
 
 
 def has_hole(term: Term) -> bool:

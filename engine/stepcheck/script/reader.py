@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 
@@ -33,12 +33,14 @@ _TOO_LARGE = Problem(START, f"a script may have at most {MAX_FILE_SIZE:,} bytes"
 
 def read_script(path: Path, root: Path | None = None) -> Script:
     """Read a file. Whatever is wrong is in `problems`. Imports stay within `root`, by default the file's folder."""
-    return _Loader(root or path.parent).read(path).script
+    loader = _Loader(root or path.parent, {path})
+    return loader.with_inputs(loader.read(path))
 
 
 def parse_script(source: str, path: Path = Path("<script>"), root: Path | None = None) -> Script:
     """Read `source` as if it were saved at `path`."""
-    return _Loader(root or path.parent).parse(source, path).script
+    loader = _Loader(root or path.parent, {path})
+    return loader.with_inputs(loader.parse(source, path))
 
 
 def _resolved(path: Path) -> Path:
@@ -59,9 +61,13 @@ def _not_text(path: Path, before: str, fault: str) -> Module:
 @dataclass
 class _Loader:
     root: Path
+    _inputs: set[Path]
     _open: list[Path] = field(default_factory=list)  # each is importing the next
     _done: dict[Path, Module] = field(default_factory=dict)
     _serials: count[int] = field(default_factory=lambda: count(FIRST_FRESH_SERIAL))
+
+    def with_inputs(self, module: Module) -> Script:
+        return replace(module.script, inputs=tuple(sorted(self._inputs)))
 
     def read(self, path: Path) -> Module:
         try:
@@ -101,6 +107,7 @@ class _Loader:
         if not target.is_relative_to(_resolved(self.root)):
             help = "a script can import only from the folder being checked; move the file into it"
             raise ScriptError(name, f"`{name}` is outside the script's folder", help)
+        self._inputs.add(path)
         if target in self._open:
             cycle = " imports ".join(each.name for each in [*self._open[self._open.index(target) :], target])
             raise ScriptError(name, f"the imports form a cycle: {cycle}", "move what they share to another file")

@@ -1,0 +1,104 @@
+"""A worker's life: it takes orders on its standard input and answers on its standard output, until either closes."""
+
+from __future__ import annotations
+
+import faulthandler
+import os
+import pickle
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from queue import SimpleQueue
+from time import monotonic
+from typing import IO, Any
+
+from stepcheck.check.files import Source
+from stepcheck.check.pipeline import run
+from stepcheck.check.settings import RECURSION_LIMIT, Settings
+from stepcheck.check.wire import Sender, frames
+
+MEMORY_LIMIT = 4 << 30
+TIME_TO_READ = 120.0  # seconds for all that comes before a file's first task
+GRACE = 10.0  # seconds past a limit, after which a worker that nobody killed ends itself
+
+
+class _OutdatedError(BaseException):
+    """Another order is waiting."""
+
+
+def serve() -> None:
+    """An order is a job, or None. Either one ends the job in hand before its next task."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which kills its workers
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    _limit_memory()
+    output = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints stays out of the results
+    orders: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_take_orders, args=[orders], daemon=True).start()
+    with suppress(OSError), Path(os.devnull).open("w") as nowhere:
+        while True:
+            if order := pickle.loads(orders.get()):
+                _carry_out(*order, Sender(output), orders, nowhere)
+    os._exit(1)
+
+
+def _take_orders(orders: SimpleQueue[bytes]) -> None:
+    for frame in frames(os.fdopen(os.dup(0), "rb")):
+        orders.put(frame)
+    os._exit(1)  # the parent is gone
+
+
+def _carry_out(
+    source: Source,
+    abandoned: Mapping[str, str],
+    settings: Settings,
+    sender: Sender,
+    orders: SimpleQueue[bytes],
+    nowhere: IO[str],
+) -> None:
+    armed = -GRACE
+
+    def allow(seconds: float) -> None:
+        # This timer needs no GIL, so it also ends an orphan that is stuck in native code.
+        faulthandler.dump_traceback_later(seconds + GRACE, exit=True, file=nowhere)
+
+    def say(message: Any) -> None:
+        nonlocal armed
+        sender.add(message)
+        if message[0] == "starting":
+            if not orders.empty():
+                raise _OutdatedError
+            if monotonic() > armed + GRACE / 2:
+                armed = monotonic()
+                allow(settings.time_limit)
+            sender.flush()
+
+    allow(TIME_TO_READ)
+    try:
+        run(source, abandoned, settings, say)
+    except _OutdatedError:
+        sender.add(("done", ()))
+    except Exception as error:
+        sender.add(("failed", f"the checker crashed ({_described(error)})"))
+    sender.flush()
+    faulthandler.cancel_dump_traceback_later()
+
+
+def _described(error: Exception) -> str:
+    """The error, and the innermost place of its traceback, as a bug report would need them."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    summary = traceback.format_exception_only(error)[0].splitlines()[0]
+    return f"{summary[:200]}, at {Path(place.filename).name}:{place.lineno}"
+
+
+def _limit_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        if soft == resource.RLIM_INFINITY:
+            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT, hard))
