@@ -9,6 +9,7 @@ from pathlib import Path
 
 SCRIPT_SUFFIX = ".deriv"
 PAPER_SUFFIXES = (".tex", ".md")
+_LEADS_OUT = "this link leads out of the folder being checked; to check what it points to, name that"
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,18 @@ def _under(path: Path, suffixes: tuple[str, ...]) -> list[Source]:
     source = Source(path, path.parent)
     if source.is_paper and path.suffix.lower() not in suffixes:
         return [replace(source, refusal="this command takes scripts: `stepcheck import` makes one of a paper")]
-    return [source]
+    return [_if_plain(source)]
+
+
+def is_within(path: Path, root: Path) -> bool:
+    """Whether the path, with its links followed, leads to a place in that folder."""
+    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root))
+
+
+def _if_plain(source: Source) -> Source:
+    """To open a pipe or a device could wait for ever."""
+    is_special = os.path.exists(source.path) and not os.path.isfile(source.path)  # noqa: PTH110, PTH113
+    return replace(source, refusal="this is a pipe or a device, not a plain file") if is_special else source
 
 
 def _walk(root: Path, suffixes: tuple[str, ...]) -> Iterator[Source]:
@@ -48,6 +60,7 @@ def _walk(root: Path, suffixes: tuple[str, ...]) -> Iterator[Source]:
         folders[:] = [name for name in folders if not name.startswith(".")]
         for name in names:
             if name.endswith(suffixes) and not name.startswith("."):
-                yield Source(Path(folder, name), root)
+                source = Source(Path(folder, name), root)
+                yield _if_plain(source) if is_within(source.path, root) else replace(source, refusal=_LEADS_OUT)
     for error in closed:
         yield Source(Path(error.filename), root, f"cannot read this folder: {error.strerror}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from decimal import Decimal
 
 from stepcheck.kernel.domains import membership
 from stepcheck.terms import (
@@ -183,5 +184,6 @@ def _skeleton(term: Term, inner: list[Term], over_outcomes: bool) -> Hashable:
 
 
 def _numeral(top: int, bottom: int, sort: str) -> str:
-    text = str(abs(top)) if sort == "Int" else f"{abs(top)}.0" if bottom == 1 else f"(/ {abs(top)}.0 {bottom}.0)"
+    above, below = Decimal(abs(top)), Decimal(bottom)  # Python refuses to print an int of over 4,300 digits
+    text = str(above) if sort == "Int" else f"{above}.0" if bottom == 1 else f"(/ {above}.0 {below}.0)"
     return f"(- {text})" if top < 0 else text

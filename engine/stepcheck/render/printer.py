@@ -5,6 +5,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from decimal import Decimal
 from enum import IntEnum, auto
 from functools import lru_cache
 from itertools import chain, count, pairwise
@@ -148,6 +149,12 @@ class Printer(ABC):
                 return self.text(derivative.args[1], wanted), 1
             body, order = self.differentiated(derivative.args[1], symbol, wanted)
             return body, order + 1
+
+
+def digits_of(literal: Term) -> str:
+    """By way of a Decimal, since Python refuses to print an int of over 4,300 digits."""
+    whole = literal.op == "number" and literal.data.denominator == 1
+    return str(Decimal(literal.data.numerator) if whole else literal.data)
 
 
 def operand_level(op: str) -> Level:

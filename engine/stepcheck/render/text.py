@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import ClassVar
 
-from stepcheck.render.printer import Level, Printed, Printer, entry_indices, listed, split_domain
+from stepcheck.render.printer import Level, Printed, Printer, digits_of, entry_indices, listed, split_domain
 from stepcheck.render.written import as_written
 from stepcheck.terms import BINDERS, ONE, RELATIONS, TRUE, Kind, Symbol, Term
 
@@ -65,7 +65,7 @@ class _ScriptPrinter(Printer):
         args, text = term.args, self.text
         match term.op:
             case "number" | "decimal":
-                return str(term.data)
+                return digits_of(term)
             case "variable" | "bound":
                 return self.symbol(term).name
             case "abbreviation":

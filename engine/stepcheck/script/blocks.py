@@ -102,6 +102,8 @@ class BlockReader:
         """The items up to the next statement whose keyword is in `ends`."""
         items: list[Item] = []
         while self._pending and not self._next_is(*ends):
+            if self._reading.overflowed:
+                raise ScriptError(self._pending[0].span, "the script is not read from here on", "mend the error above")
             if frame.depth > MAX_BLOCK_DEPTH:
                 message = f"blocks may be nested at most {MAX_BLOCK_DEPTH} deep"
                 raise ScriptError(self._pending[0].span, message, "prove the inner lemmas first")

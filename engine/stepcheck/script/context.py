@@ -88,6 +88,7 @@ class Reading:
     undeclared: dict[str, Term] = field(default_factory=dict)
     heights: dict[Term, int] = field(default_factory=dict)
     nesting: int = 0
+    overflowed: bool = False  # a term was too large: that is slow to find out, so no later statement is read
     incomplete: bool = False  # an import failed, and any undeclared name may be one of its definitions
 
 
@@ -115,6 +116,7 @@ class Context:
 
     def within_limits(self, term: Term, place: Place) -> Term:
         if term.size > MAX_TERM_SIZE:
+            self.reading.overflowed = True
             message = f"this has more than {MAX_TERM_SIZE:,} symbols once its definitions are unfolded"
             raise ScriptError(place, message, "declare a part with `let`, and state its value with `assume`")
         if term.size > MAX_NESTING and self._height(term) > MAX_NESTING:

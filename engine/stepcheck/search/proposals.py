@@ -15,6 +15,7 @@ from stepcheck.terms import EULER, ONE, ZERO, Term, add, less, mul, node, number
 
 Expression = Any  # SymPy's
 MOST_CALLS = 1_500_000  # of Python functions, for one answer: some of SymPy's searches never end
+MOST_DEGREE = 200  # SymPy's polynomials are dense, so that one call can take as long as their degree is high
 COST = 300  # to the budget
 _SAME_NAME = ("log", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh", "tanh", "erf")
 
@@ -40,6 +41,10 @@ class Translation:
         if term is self.x or not (self.x in term.free or is_arithmetic(term) or not term.free):
             sign = "positive" if self.ctx.prove(less(ZERO, term)) else "real"
             return self.symbols.setdefault(term, sympy.Symbol(f"v{len(self.symbols)}", **{sign: True}))
+        if term.op == "pow" and any(
+            part.op == "number" and abs(part.data.numerator) > MOST_DEGREE for part in term.args[1].subterms()
+        ):
+            raise Stuck
         head = {"add": "Add", "mul": "Mul", "pow": "Pow"}.get(term.op, term.op if term.op in _SAME_NAME else None)
         return getattr(sympy, needed(head))(*map(self.expression, term.args))
 

@@ -12,6 +12,7 @@ from stepcheck.check.results import FileResult, StepResult, Verdict
 from stepcheck.check.workers import Settings, check_files
 from stepcheck.script.errors import MAX_FILE_SIZE, START
 from stepcheck.script.model import Problem, Script, steps_of
+from stepcheck.script.tokens import decoded
 from stepcheck.teaching.outcomes import Objection, Outcome
 from stepcheck.teaching.worksheet import Worksheet
 
@@ -69,9 +70,7 @@ def in_place_of(worksheet: Path, path: Path) -> Source:
             data = file.read(MAX_FILE_SIZE + 1)
         if len(data) > MAX_FILE_SIZE:
             return replace(source, refusal=f"a script may have at most {MAX_FILE_SIZE:,} bytes")
-        return replace(source, text=data.decode("utf-8-sig"))
-    except UnicodeDecodeError:
-        return replace(source, refusal="the file is not UTF-8 text")
+        return replace(source, text=decoded(data))
     except OSError as error:
         return replace(source, refusal=f"the file cannot be read: {error.strerror}")
 

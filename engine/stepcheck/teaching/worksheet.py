@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from stepcheck.check.files import SCRIPT_SUFFIX
+from stepcheck.check.files import SCRIPT_SUFFIX, is_within
 from stepcheck.script.model import Script, steps_of
 from stepcheck.teaching.outcomes import Objection
 from stepcheck.teaching.places import places
@@ -36,7 +36,7 @@ class Worksheet:
 
 def solution_beside(worksheet: Path) -> Path | None:
     path = worksheet.parent / (worksheet.stem + SOLUTION_SUFFIX)
-    return path if path.is_file() else None
+    return path if path.is_file() and is_within(path, worksheet.parent) else None
 
 
 def set_worksheet(script: Script, solution: Script | None, step_limit: int | None, one_step: bool) -> Worksheet:

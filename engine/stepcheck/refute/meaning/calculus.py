@@ -16,7 +16,7 @@ from stepcheck.refute.values import estimates, quadrature
 from stepcheck.refute.values.arithmetic import divide, exact, inverse, sign, whole
 from stepcheck.refute.values.estimates import Sampled
 from stepcheck.refute.values.matrices import Matrix
-from stepcheck.refute.values.polynomials import horner, indeterminate, jet_at
+from stepcheck.refute.values.polynomials import Poly, horner, indeterminate, jet_at
 from stepcheck.refute.values.signals import Exhausted, NoValue, Undecided, Value
 from stepcheck.refute.values.spans import INFINITY, LINE, Span
 from stepcheck.terms import BINDERS, WHOLE, Kind, Term, sort_of
@@ -100,6 +100,8 @@ def _slope(function: Sampled, point: Value) -> Value:
 @means("derivative")
 def _derivative(ev: Evaluator, term: Term, env: Env) -> Value:
     point = ev.value(term.args[0], env)
+    if (jets := sum(type(each) is Poly for each in env)) > 2:  # each one trebles the work of a product
+        ev.budget.spend(term.size * 3 ** (jets - 2))
     try:
         return _slope(lambda x: ev.body(term, x, env), point)
     except Undecided:

@@ -9,7 +9,7 @@ from stepcheck.render.latex.arithmetic import Style
 from stepcheck.render.latex.binders import BinderPrinter, words
 from stepcheck.render.latex.breaks import AT_CLAUSE, AT_RELATION, AT_SUM, unmarked
 from stepcheck.render.latex.measure import width
-from stepcheck.render.printer import Level, Printed, entry_indices, listed, visible
+from stepcheck.render.printer import Level, Printed, digits_of, entry_indices, listed, visible
 from stepcheck.render.written import as_written
 from stepcheck.terms import BINDERS, ONE, TRUE, Kind, Symbol, Term, instance
 
@@ -92,7 +92,7 @@ class LatexPrinter(BinderPrinter):
         args = term.args
         match term.op:
             case "number" | "decimal":
-                digits, _, exponent = str(term.data).lower().partition("e")
+                digits, _, exponent = digits_of(term).lower().partition("e")
                 return (
                     Printed(rf"{digits} \times 10^{{{int(exponent)}}}", Level.PRODUCT) if exponent else Printed(digits)
                 )
