@@ -19,6 +19,7 @@ Quotient = tuple[Polynomial, Polynomial]  # the denominator is never zero in val
 MAX_MONOMIALS = 20_000
 MAX_EXPONENT = 2_000  # a larger power, or a root of larger order, is an atom
 MAX_BITS = 200_000
+MAX_FACTORED = 200  # atoms in a polynomial: to factor one with 2,000 takes FLINT gigabytes
 
 
 class TooLargeError(Exception):
@@ -147,7 +148,7 @@ class _Field:
         if bottom.is_one():
             return add(*self._monomials(top))
         single = bottom.term_content()
-        scale, divisors = (bottom / single).factor()
+        scale, divisors = _factors(bottom / single)
         named = sorted((add(*self._monomials(divisor)), int(count), divisor) for divisor, count in divisors)
         lowered = single.monoms()[0]
         pieces = self._partial_fractions(top / scale / single.leading_coefficient(), named)
@@ -169,7 +170,7 @@ class _Field:
         return pieces
 
     def factored(self, top: Polynomial, bottom: Polynomial) -> Term:
-        (scale, above), (divisor, below) = top.factor(), bottom.factor()
+        (scale, above), (divisor, below) = _factors(top), _factors(bottom)
         signed = [*above, *[(part, -count) for part, count in below]]
         factors = sorted(self._raised_term(part, int(count)) for part, count in signed)
         return _scaled(scale / divisor, factors)
@@ -218,3 +219,11 @@ def _raised(base: Polynomial, exponent: int) -> Polynomial:
     if exponent * max([0, *[each.height_bits() for each in base.coeffs()]]) > MAX_BITS:
         raise TooLargeError(f"a number has more than {MAX_BITS:,} bits")
     return base**exponent
+
+
+def _factors(polynomial: Polynomial) -> Any:
+    """A number, and polynomials with their multiplicities, whose product it is."""
+    if sum(degree > 0 for degree in polynomial.degrees()) <= MAX_FACTORED:
+        return polynomial.factor()
+    scale = polynomial.leading_coefficient()
+    return scale, [(polynomial / scale, 1)]

@@ -25,6 +25,7 @@ from stepcheck.terms import (
 
 Edit = tuple[int, Term]  # how unlikely the slip is, and the edited term
 
+_MOST_PARTS = 600  # of a term that is edited: the work grows as their square
 _TWO = number(2)
 _NUMERIC = (Kind.NAT, Kind.INTEGER, Kind.REAL, Kind.MATRIX)
 _OTHER_OPERATORS = {
@@ -38,6 +39,8 @@ _REMOVABLE = ("neg", "sqrt", "abs", "inv", "transpose", "not", "exp", "log", "ln
 
 def small_edits(term: Term) -> Iterator[Term]:
     """Each distinct term that differs by one small edit: the likeliest first, and a right side before a left one."""
+    if len(list(term.subterms())) > _MOST_PARTS:
+        return
     editor = _Editor(term)
     if term.op in RELATIONS:
         left, right = term.args

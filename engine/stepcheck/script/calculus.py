@@ -6,11 +6,9 @@ from typing import NamedTuple
 
 from stepcheck.script.calls import arguments
 from stepcheck.script.context import Argument, Context, Definition, Family, Rule
-from stepcheck.script.errors import Place, ScriptError, Syntax
+from stepcheck.script.errors import MAX_ORDER, Place, ScriptError, Syntax
 from stepcheck.script.matrices import alike, number_or_matrix
 from stepcheck.terms import CaptureError, Kind, Sort, Term, bind, instance, node, shape, sort_of, substitute
-
-MAX_ORDER = 20
 
 
 class Varied(NamedTuple):
@@ -47,8 +45,14 @@ def varied(context: Context, tree: Syntax, kind: Kind | None) -> Varied:
     return Varied(inner, variable, point)
 
 
+def _total_order(term: Term) -> int:
+    return 1 + _total_order(term.args[1]) if term.op in ("derivative", "partial") else 0
+
+
 def _bind(op: str, point: Term, variable: Term, body: Term, place: Place) -> Term:
     binder = bind(op, point, variable, body, variable.data.name)
+    if _total_order(binder) > MAX_ORDER:
+        raise ScriptError(place, f"the order of a derivative may be at most {MAX_ORDER} in all")
     if point.random:
         try:
             instance(binder, point)

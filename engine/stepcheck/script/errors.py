@@ -15,6 +15,7 @@ MAX_FILE_SIZE = 2_000_000
 MAX_DIGITS = 1_000
 MAX_NESTING = 100  # operators within operators, definitions unfolded
 MAX_TERM_SIZE = 200_000  # symbols, definitions unfolded
+MAX_ORDER = 20  # of a derivative
 MAX_BLOCK_DEPTH = 20
 MAX_IMPORT_DEPTH = 16
 

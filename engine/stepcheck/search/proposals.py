@@ -41,9 +41,8 @@ class Translation:
         if term is self.x or not (self.x in term.free or is_arithmetic(term) or not term.free):
             sign = "positive" if self.ctx.prove(less(ZERO, term)) else "real"
             return self.symbols.setdefault(term, sympy.Symbol(f"v{len(self.symbols)}", **{sign: True}))
-        if term.op == "pow" and any(
-            part.op == "number" and abs(part.data.numerator) > MOST_DEGREE for part in term.args[1].subterms()
-        ):
+        degrees = term.args[-1].subterms() if term.op in ("pow", "sin", "cos", "tan", "sinh", "cosh", "tanh") else ()
+        if any(part.op == "number" and abs(part.data.numerator) > MOST_DEGREE for part in degrees):
             raise Stuck
         head = {"add": "Add", "mul": "Mul", "pow": "Pow"}.get(term.op, term.op if term.op in _SAME_NAME else None)
         return getattr(sympy, needed(head))(*map(self.expression, term.args))

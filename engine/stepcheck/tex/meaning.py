@@ -301,7 +301,9 @@ class Interpreter:
 
 
 def _literal(text: str) -> Term:
-    if len(text) > MAX_DIGITS or text.count(".") > 1:
+    if len(text) > MAX_DIGITS:
+        raise Unreadable(f"a number of more than {MAX_DIGITS:,} digits")
+    if text.count(".") > 1:
         raise Unreadable(f"the number `{text[:20]}`")
     return number(int(text)) if text.isdigit() else make("decimal", (number(Fraction(text)),), text)
 

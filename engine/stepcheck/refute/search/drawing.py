@@ -56,7 +56,7 @@ class _Drawer:
             self.reals = unusual + _EDGES[:3]
             self.naturals = [abs(each) for each in self.reals if type(each) is int] or self.naturals
         self.mood = random.random() if attempt > 1 else 0  # shared by the variables, so that they are built alike
-        self.used: list[Value] = []
+        self.used: set[Value] = set()
         self.coins = 0
         self.truths: dict[Term, int] = {}
         self.sure: dict[Term, bool] = {}
@@ -106,7 +106,7 @@ class _Drawer:
         """Generic values differ from one another. Matrices have whole entries, which are quicker."""
         pool = [1, 2, -1, 3, -2, 4, -3] if self.generic and owner.kind is Kind.MATRIX else self.reals
         fresh = [each for each in pool if each not in self.used] if self.generic else pool
-        self.used.append(value := self.random.choice(fresh or pool))
+        self.used.add(value := self.random.choice(fresh or pool))
         return value
 
     def body(self, owner: Term, marks: set[str]) -> int:

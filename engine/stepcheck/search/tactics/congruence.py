@@ -17,6 +17,7 @@ from stepcheck.search.tidying import tidied
 from stepcheck.terms import BINDERS, OVER_OUTCOMES, Kind, Term, add, equal, instance, mul, parts, within
 
 MOST_PAIRS = 8
+MOST_ATOMS = 60  # of a side, among which pairs are sought
 SMALL = 24  # an equation that is quicker to normalise whole
 
 
@@ -87,7 +88,7 @@ def identify_atoms(ctx: Context, goal: Term, depth: int) -> Theorem | None:
 
 def _likely_pairs(goal: Term) -> Iterator[tuple[Term, Term]]:
     sides = [top_atoms(side) for side in goal.args] if goal.op in ("eq", "lt", "le") else [top_atoms(goal), []]
-    only = [[atom for atom in mine if atom not in theirs] for mine, theirs in (sides, sides[::-1])]
+    only = [[atom for atom in mine if atom not in theirs][:MOST_ATOMS] for mine, theirs in (sides, sides[::-1])]
     pairs = product(*only) if all(only) else combinations(only[0] or only[1], 2)
     alike = [(a, b) for a, b in pairs if a.op == b.op and a.args and (a.op != "apply" or a.args[0] is b.args[0])]
     for a, b in sorted(alike, key=lambda pair: len(pair[0].free ^ pair[1].free)):
