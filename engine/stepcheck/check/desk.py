@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable
 
 from stepcheck.check.files import Source
-from stepcheck.check.papers.parts import by_file
 from stepcheck.check.pipeline import Job
 from stepcheck.check.results import FileResult
 from stepcheck.check.settings import Settings
@@ -27,7 +26,10 @@ class Desk:
         self._latest: object = None
 
     def check(self, source: Source, heard: Callable[[FileResult], None] = lambda result: None) -> FileResult:
-        """`heard` is given the steps judged so far: none once the text is read, and then more as they come."""
+        """`heard` is given the steps judged so far: none once the text is read, and then more as they come.
+
+        A paper's result has the steps of all its files.
+        """
         ticket = self._latest = object()
         with self._turn:
             job, told, deadline = Job(source), None, None
@@ -37,7 +39,7 @@ class Desk:
                 if self._latest is ticket:
                     if job.script and job.results != told:
                         told = dict(job.results)
-                        heard(by_file([job.result(finished=False)])[0])
+                        heard(job.result(finished=False))
                 elif deadline is None and self._latest is not None:
                     self._pool.interrupt()
                     deadline = time.monotonic() + self._patience
@@ -48,7 +50,7 @@ class Desk:
                 self._pool.run([job], watch)
             if self._latest is not ticket:
                 raise OutdatedError
-            return by_file([job.result()])[0]
+            return job.result()
 
     def cancel(self) -> None:
         """Give up the check in hand, if there is one."""

@@ -18,6 +18,7 @@ class Source:
     root: Path  # imports must stay within this folder
     refusal: str = ""  # why it cannot be checked
     text: str | None = None  # to be read in place of the file, as if it were saved there
+    edited: Path | None = None  # the file that `text` stands for, if that is one which the paper includes
 
     @property
     def is_paper(self) -> bool:

@@ -6,7 +6,7 @@ import os
 import re
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -18,12 +18,17 @@ from stepcheck.cli.shared import (
     NoCache,
     Paths,
     TimeLimit,
+    Watch,
     checked,
     colour,
+    conclude,
     refuse,
-    status,
+    settings_of,
     stop_at_errors,
 )
+
+if TYPE_CHECKING:
+    from stepcheck.check.results import FileResult
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -60,6 +65,7 @@ def check(
     budget: Budget = None,
     time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
     no_cache: NoCache = False,
+    watch: Watch = False,
 ) -> None:
     """Give a verdict to every step of .deriv scripts, and of .tex and .md papers.
 
@@ -70,10 +76,11 @@ def check(
     from stepcheck.render.github import results_github
     from stepcheck.render.terminal import results_text
 
-    files = checked(paths, jobs, budget, time_limit, papers=True, cache=not no_cache)
+    def show(files: list[FileResult]) -> None:
+        print(printer(files) if printer else results_text(files, verbose=verbose, colour=colour()))
+
     printer = {Format.JSON: results_json, Format.GITHUB: results_github}.get(output_format)
-    print(printer(files) if printer else results_text(files, verbose=verbose, colour=colour()))
-    raise typer.Exit(status(files))
+    conclude(paths, settings_of(jobs, budget, time_limit, no_cache), show, papers=True, watch=watch)
 
 
 @app.command()
@@ -118,6 +125,19 @@ def library(
     facts = [fact for fact in facts if mentions(fact, words or [])]
     print(library_text(facts, colour=colour()))
     raise typer.Exit(0 if facts else 1)
+
+
+@app.command()
+def lsp(
+    stdio: Annotated[bool, typer.Option("--stdio", help="Accepted, since some editors pass it.")] = False,
+    budget: Budget = None,
+    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
+    no_cache: NoCache = False,
+) -> None:
+    """Serve an editor, by the Language Server Protocol on standard input and output."""
+    from stepcheck.lsp.server import serve
+
+    serve(settings_of(1, budget, time_limit, no_cache))
 
 
 app.command("import")(importing.import_paper)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import sys
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from threading import Thread
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -17,12 +18,16 @@ from stepcheck.cli.shared import (
     NoCache,
     Paths,
     TimeLimit,
-    checked,
+    Watch,
     colour,
+    conclude,
     refuse,
-    status,
+    settings_of,
     stop_at_errors,
 )
+
+if TYPE_CHECKING:
+    from stepcheck.check.results import FileResult
 
 
 def report(
@@ -40,6 +45,7 @@ def report(
     budget: Budget = None,
     time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
     no_cache: NoCache = False,
+    watch: Watch = False,
 ) -> None:
     """Check scripts and typeset them as an appendix or a web page.
 
@@ -49,16 +55,21 @@ def report(
     from stepcheck.render.report import ReportError, Request, write_report
     from stepcheck.render.terminal import results_text
 
+    def show(files: list[FileResult]) -> None:
+        stop_at_errors(files)
+        try:
+            write_report(files, request)
+        except ReportError as error:
+            refuse(str(error))
+        print(results_text(files, colour=colour()), f"wrote {printable(str(output))}", sep="\n")
+
     request = Request(output, fragment, template, width)
     try:
-        request.check(paths)
-        files = checked(paths, jobs, budget, time_limit, cache=not no_cache)
-        stop_at_errors(files)
-        write_report(files, request)
+        (replace(request, template=None) if watch else request).check(paths)  # a template may yet be mended
     except ReportError as error:
         refuse(str(error))
-    print(results_text(files, colour=colour()), f"wrote {printable(str(output))}", sep="\n")
-    raise typer.Exit(status(files))
+    settings = settings_of(jobs, budget, time_limit, no_cache)
+    conclude(paths, settings, show, papers=False, watch=watch, also=[template] if template else [])
 
 
 def serve(
@@ -74,12 +85,10 @@ def serve(
     """Open a playground that checks a script as you type. It listens on this machine only."""
     import webbrowser
 
-    from stepcheck.check.workers import RECURSION_LIMIT, Settings
     from stepcheck.playground import Playground
 
-    sys.setrecursionlimit(RECURSION_LIMIT)
     try:
-        playground = Playground(folder, port, Settings(time_limit, 1, budget))
+        playground = Playground(folder, port, settings_of(1, budget, time_limit))
     except OSError as error:
         refuse(f"cannot listen on port {port}: {error.strerror}")
     with playground, suppress(KeyboardInterrupt):

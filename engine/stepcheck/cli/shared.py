@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
@@ -11,6 +13,7 @@ import typer
 
 if TYPE_CHECKING:
     from stepcheck.check.results import FileResult
+    from stepcheck.check.settings import Settings
 
 DEFAULT_TIME_LIMIT = 30.0
 
@@ -33,6 +36,7 @@ TimeLimit = Annotated[
     float, typer.Option(metavar="SECONDS", callback=_positive, help="Stop a step that takes longer: it is unknown.")
 ]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use stored results nor store any.")]
+Watch = Annotated[bool, typer.Option("--watch", "-w", help="Run again at each change to the files, until Ctrl-C.")]
 
 
 def stop_at_errors(files: list[FileResult]) -> None:
@@ -43,17 +47,64 @@ def stop_at_errors(files: list[FileResult]) -> None:
         raise typer.Exit(2)
 
 
-def checked(
-    paths: list[Path], jobs: int | None, budget: int | None, time_limit: float, papers: bool = False, cache: bool = True
-) -> list[FileResult]:
-    from stepcheck.check.files import find_scripts
-    from stepcheck.check.workers import RECURSION_LIMIT, Settings, check_files
-    from stepcheck.render.progress import progress_bar
+def settings_of(jobs: int | None, budget: int | None, time_limit: float, no_cache: bool = False) -> Settings:
+    from stepcheck.check.settings import RECURSION_LIMIT, Settings
 
     sys.setrecursionlimit(RECURSION_LIMIT)
-    sources = find_scripts(paths, papers)
-    with progress_bar(len(sources)) as progress:
-        return check_files(sources, Settings(time_limit, jobs, budget, cache=cache), progress)
+    return Settings(time_limit, jobs, budget, cache=not no_cache)
+
+
+def checked(
+    paths: list[Path], jobs: int | None, budget: int | None, time_limit: float, papers: bool = False
+) -> list[FileResult]:
+    with checking(paths, settings_of(jobs, budget, time_limit), papers) as check:
+        return check()
+
+
+@contextmanager
+def checking(paths: list[Path], settings: Settings, papers: bool) -> Iterator[Callable[[], list[FileResult]]]:
+    """Gives a function that checks the files as they are then. The workers stay up between calls."""
+    from stepcheck.check.files import find_scripts
+    from stepcheck.check.workers import Pool
+    from stepcheck.render.progress import progress_bar
+
+    def check() -> list[FileResult]:
+        sources = find_scripts(paths, papers)
+        with progress_bar(len(sources)) as progress:
+            return pool.check(sources, progress)
+
+    with closing(Pool(settings)) as pool:
+        yield check
+
+
+def conclude(
+    paths: list[Path],
+    settings: Settings,
+    show: Callable[[list[FileResult]], None],
+    *,
+    papers: bool,
+    watch: bool,
+    also: Sequence[Path] = (),
+) -> NoReturn:
+    """Check, show the results and exit; or go on doing so as the files, or those in `also`, change."""
+    from stepcheck.check.files import find_scripts
+
+    with checking(paths, settings, papers) as check:
+        if not watch:
+            show(files := check())
+            raise typer.Exit(status(files))
+
+        from stepcheck.cli.watching import keep_running
+
+        def run() -> list[Path]:
+            files = check()
+            with suppress(typer.Exit):  # an error ends only this run
+                show(files)
+            sys.stdout.flush()
+            return [path for file in files for path in file.script.inputs]
+
+        keep_running(run, lambda: [*paths, *also, *[source.path for source in find_scripts(paths, papers)]])
+    raise typer.Exit(0)
 
 
 def status(files: list[FileResult]) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby, pairwise
@@ -34,15 +35,15 @@ class Paper:
     links: tuple[Link, ...] = ()
 
 
-def read_paper(path: Path, root: Path | None = None, text: str | None = None) -> Paper:
-    """Read a .tex or .md file, or `text` in its place. Whatever stops that is in `problems`.
+def read_paper(path: Path, root: Path | None = None, text: str | None = None, edited: Path | None = None) -> Paper:
+    """Read a .tex or .md file, whose inputs stay within `root`. Whatever stops that is in `problems`.
 
-    Inputs stay within `root`.
+    `text` is read in place of the file, or of the `edited` one that it includes.
     """
-    sources = Sources(root or path.parent)
+    sources = Sources(root or path.parent, {} if text is None else {os.path.realpath(edited or path): text})
     reader = _Reader()
     try:
-        reader.read(passages(sources.tokens(path, text), sources.theorems))
+        reader.read(passages(sources.tokens(path), sources.theorems))
     except PaperError as error:
         home, source = sources.files[error.place.file] if sources.files else (path, "")
         problem = Problem(_span(error.place, error.place), error.message, error.help)

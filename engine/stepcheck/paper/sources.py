@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -53,6 +53,7 @@ class Sources:
     """`files` fills with the path and text of each file as it is read."""
 
     root: Path  # nothing outside this folder is read
+    unsaved: Mapping[str, str] = field(default_factory=dict)  # by real path, text to read in place of a file
     files: list[tuple[Path, str]] = field(default_factory=list)
     inputs: dict[Path, None] = field(default_factory=dict)  # each that was opened or looked for, in order
     theorems: dict[str, str] = field(default_factory=dict)  # the author's environments, and their headings
@@ -60,10 +61,9 @@ class Sources:
     _parents: list[int | None] = field(default_factory=list)
     _spent: int = 0
 
-    def tokens(self, path: Path, text: str | None = None) -> Iterator[Token]:
-        """`text` is read in place of the file."""
+    def tokens(self, path: Path) -> Iterator[Token]:
         self.inputs[path] = None
-        stream = Stream(self._load(path, None, None if text is None else text.encode(errors="surrogatepass")))
+        stream = Stream(self._load(path, None))
         used, grown = START, 0
         for token in stream:
             if not token.text.startswith("\\"):
@@ -83,8 +83,9 @@ class Sources:
         if self._spent > MAX_TOKENS:
             raise PaperError(place, f"the paper has more than {MAX_TOKENS:,} symbols once its macros are expanded")
 
-    def _load(self, path: Path, at: Place | None, data: bytes | None = None) -> list[Token]:
-        data = _contents(path, at or START) if data is None else data
+    def _load(self, path: Path, at: Place | None) -> list[Token]:
+        text = self.unsaved.get(os.path.realpath(path)) if self.unsaved else None
+        data = _contents(path, at or START) if text is None else text.encode(errors="surrogatepass")
         if len(data) > MAX_FILE_SIZE:
             raise PaperError(at or START, f"a file may have at most {MAX_FILE_SIZE:,} bytes")
         if b"\0" in data:
