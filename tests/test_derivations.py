@@ -8,6 +8,7 @@ from random import Random
 import pytest
 
 from stepcheck import refute
+from stepcheck.check.briefs import Brief
 from stepcheck.check.checker import check_script
 from stepcheck.check.foundations import axioms_under
 from stepcheck.check.proving import Prover
@@ -52,7 +53,7 @@ def is_proved(claim, hints, scope, work):
     """Outright, with no needs."""
     budget = scope.empty.engine.budget
     budget.refill(work)
-    prover = Prover(scope, claim, hints)
+    prover = Prover(scope, claim, Brief(scope, claim, hints))
 
     def attempt():
         goal = meaning(claim)

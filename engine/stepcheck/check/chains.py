@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import reduce
 
+from stepcheck.check.answers import Answers
 from stepcheck.check.results import Fact
 from stepcheck.check.scope import Lemma
-from stepcheck.kernel import Solver, Theorem, by_solver, conjuncts, everywhere, here, meaning, transitivity
+from stepcheck.kernel import Theorem, conjuncts, everywhere, here, meaning, transitivity
 from stepcheck.script.model import Chain
 from stepcheck.terms import Term, node
 
@@ -22,7 +23,7 @@ _STRONGEST_FIRST = (
 )
 
 
-def joined(chain: Chain, links: Sequence[Theorem | None]) -> Lemma | None:
+def joined(chain: Chain, links: Sequence[Theorem | None], answers: Answers) -> Lemma | None:
     """The relation between the ends of a chain, if every link holds and they point the same way."""
     claims = [step.claim for step in chain.steps]
     ops = {claim.op for claim in claims}
@@ -34,14 +35,14 @@ def joined(chain: Chain, links: Sequence[Theorem | None]) -> Lemma | None:
     by_statement = {part.statement: part for part in parts}
     steps = [by_statement.get(meaning(claim)) for claim in claims]
     written = node(relation, claims[0].args[0], claims[-1].args[1])
-    whole = _composed([step for step in steps if step], meaning(written)) if all(steps) else None
+    whole = _composed([step for step in steps if step], meaning(written), answers) if all(steps) else None
     if whole is None:
         return None
     whole = everywhere(whole) if whole.statement.random else whole
     return Lemma(Fact("step", "", written, chain.steps[-1].sign.line), whole)
 
 
-def _composed(steps: Sequence[Theorem], goal: Term) -> Theorem | None:
+def _composed(steps: Sequence[Theorem], goal: Term, answers: Answers) -> Theorem | None:
     if any(step.statement.op != "eq" for step in steps):
-        return by_solver(goal, steps, Solver.QUICK)[0]
+        return answers.by_logic(goal, steps)
     return reduce(transitivity, steps)

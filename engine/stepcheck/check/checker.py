@@ -8,6 +8,7 @@ from functools import cache, partial
 from time import perf_counter
 
 from stepcheck.check import structure
+from stepcheck.check.answers import Answers
 from stepcheck.check.chains import joined
 from stepcheck.check.citations import unknown_names
 from stepcheck.check.consistency import contradicting
@@ -15,7 +16,7 @@ from stepcheck.check.judge import Judge, Judgement
 from stepcheck.check.results import Fact, StepResult, Verdict
 from stepcheck.check.scope import Hypothesis, Lemma, Scope, granted
 from stepcheck.check.store import Store
-from stepcheck.kernel import Ground, Theorem, assertion, restart_solver
+from stepcheck.kernel import Ground, Theorem, assertion
 from stepcheck.library import entries
 from stepcheck.script.model import (
     Assume,
@@ -53,9 +54,10 @@ def check_script(
 
     `starting` is told the name of each task (a step, or a look at hypotheses) before it runs. A caller that had to kill
     one runs the script again with its name in `abandoned`, mapped to the reason that its step is to give.
+    `meanwhile` is shown a refuted step before its advice is looked for.
     """
     yield from unknown_names(script, whole_library())
-    yield from Checker(whole_library(), budget, abandoned, starting).run(script)
+    yield from Checker(whole_library(), budget, abandoned, starting, store, meanwhile).run(script)
 
 
 @cache
@@ -79,16 +81,18 @@ class Checker:
         budget: int = DEFAULT_BUDGET,
         abandoned: Mapping[str, str] | None = None,
         starting: Callable[[str], None] = lambda task: None,
+        store: Store | None = None,
+        meanwhile: Callable[[StepResult], None] = lambda result: None,
     ) -> None:
-        self.rulebook, self.abandoned, self.starting = rulebook, abandoned or {}, starting
-        self.judge = Judge(budget, library_fact, self._may_advise)
+        self.rulebook, self.abandoned, self.starting, self.meanwhile = rulebook, abandoned or {}, starting, meanwhile
+        self.answers = Answers(store or Store(), budget)
+        self.judge = Judge(self.answers, library_fact, self._may_advise)
         self.file = ""  # the name of the script being walked
         self.prefix = ""  # of its tasks' names: empty for the script that was asked for
         self.exports: dict[str, tuple[Lemma, ...]] = {}  # of the scripts imported so far
         self.reported: set[Problem] = set()
 
     def run(self, script: Script) -> Walk:
-        restart_solver()
         self.file = script.path.name
         return (yield from self._block(script.items, Scope(empty_context(self.rulebook))))
 
@@ -144,7 +148,7 @@ class Checker:
                 scope = scope.with_result(lemma) if step.label or step.admitted else scope.with_step(lemma)
             if step.admitted:
                 scope = replace(scope, granted=(*scope.granted, step.claim))
-        whole = joined(chain, links)
+        whole = joined(chain, links, self.answers)
         return scope.with_step(whole) if whole else scope
 
     def _step(self, step: Step, scope: Scope, judge: Callable[[], Judgement]) -> Generator[Event, None, Theorem | None]:
@@ -162,7 +166,7 @@ class Checker:
         else:
             self.starting(task)
             result, theorem = judge()
-            clash = None if scope.hypothetical else contradicting(scope, step.claim if theorem else None)
+            clash = None if scope.hypothetical else contradicting(scope, step.claim if theorem else None, self.answers)
             if result.verdict is Verdict.UNKNOWN and scope.unfinished:
                 result = StepResult(step, Verdict.OPEN, reason="it waits for a hole to be filled")
         if clash:
@@ -173,11 +177,12 @@ class Checker:
         yield replace(result, seconds=perf_counter() - started)
         return theorem
 
-    def _may_advise(self, step: Step) -> bool:
+    def _may_advise(self, refuted: StepResult) -> bool:
         """Advice is a task of its own, so that a hang there cannot cost a refutation."""
-        task = f"{self.prefix}{step.index} advice"
+        task = f"{self.prefix}{refuted.step.index} advice"
         if self.prefix or task in self.abandoned:
             return False
+        self.meanwhile(refuted)
         self.starting(task)
         return True
 

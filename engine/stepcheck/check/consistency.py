@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from stepcheck import refute
+from stepcheck.check.answers import Answers
 from stepcheck.check.scope import Scope
 from stepcheck.kernel import Theorem, TooLargeError, meaning
 from stepcheck.script.model import Problem
@@ -12,18 +15,18 @@ from stepcheck.terms import TRUE, Term
 _WORK = 3_000
 
 
-def contradicting(scope: Scope, proved: Term | None) -> Problem | None:
+def contradicting(scope: Scope, proved: Term | None, answers: Answers) -> Problem | None:
     """Look for a contradiction, unless values are known that satisfy the hypotheses.
 
     What has just been `proved` from them often points to it, as when a probability comes out above 1.
     """
-    ctx = scope.context
-    written = [each.fact.statement for each in scope.hypotheses]
-    if not written or ctx.remember("satisfiable", lambda: refute.satisfiable(written, refute.Effort.GLANCE)):
+    written = tuple(each.fact.statement for each in scope.hypotheses)
+    is_satisfiable = partial(refute.satisfiable, written, refute.Effort.GLANCE)
+    if not written or answers.store.recall(("satisfiable", written), is_satisfiable):
         return None
-    found = ctx.remember("contradiction", lambda: _look(scope, TRUE))
-    if found is None and proved and proved.op != "propto":
-        found = _look(scope, meaning(proved))
+    topics = [TRUE, meaning(proved)] if proved and proved.op != "propto" else [TRUE]
+    looks = (answers.about(("contradiction", each), scope, partial(_look, about=each)) for each in topics)
+    found = next(filter(None, looks), None)
     if found is None:
         return None
     spans = {each.span.line: each.span for each in scope.hypotheses if each.core in found.hypotheses}

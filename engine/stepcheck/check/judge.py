@@ -2,77 +2,95 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from itertools import islice
+from functools import partial
+from typing import NamedTuple
 
 from stepcheck import refute
+from stepcheck.check.advice import advice
+from stepcheck.check.answers import Answers
+from stepcheck.check.briefs import Brief
 from stepcheck.check.needs import readable_needs, sayable
-from stepcheck.check.proving import Proof, Prover
+from stepcheck.check.proving import Draft, Proof, Prover
 from stepcheck.check.results import Fact, StepResult, Verdict
-from stepcheck.check.scope import Hypothesis, Scope
-from stepcheck.kernel import Theorem, TooLargeError, assertion, definedness, meaning
+from stepcheck.check.scope import Scope
+from stepcheck.kernel import Theorem, TooLargeError, definedness, meaning
+from stepcheck.refute.witness import Sampling
 from stepcheck.script.model import Step
 from stepcheck.search import OutOfWork
 from stepcheck.terms import Term
 
-MOST_SUGGESTIONS = 4  # of each kind that are put to the prover
 SHALLOW = 1  # how far the search goes before the hunt for a counterexample begins
 Judgement = tuple[StepResult, Theorem | None]
 
 
+class Attempt(NamedTuple):
+    draft: Draft | None = None
+    needs: tuple[tuple[Term, Term], ...] = ()  # core and written
+    witness: refute.Witness | None = None
+    reason: str = ""  # why there is neither a draft nor a witness
+
+
 @dataclass
 class Judge:
-    budget: int
+    answers: Answers
     describe: Callable[[str], Fact]  # a library fact, by name
-    may_advise: Callable[[Step], bool] = lambda step: True  # asked before a rescue and a repair are looked for
+    may_advise: Callable[[StepResult], bool] = lambda refuted: True  # asked before advice is looked for
     needs: dict[Term, Term] = field(default_factory=dict)  # of every step so far, core to written
 
-    def __post_init__(self) -> None:
-        self._sampled = lru_cache(maxsize=2)(refute.sample)
-
     def judge(self, step: Step, scope: Scope) -> Judgement:
-        if step.expect == "refuted" and (witness := self._witness(step, scope, refute.Effort.FULL)):
+        if step.expect == "refuted" and (witness := self._sampling(step.claim, scope).witness):
             return StepResult(step, Verdict.REFUTED, witness=witness), None  # the author has the correction already
-        prover = Prover(scope, step.claim, step.hints)
-        budget = scope.empty.engine.budget
-        budget.refill(self.budget)
-        proof, reason = None, ""
+        try:
+            brief = Brief(scope, step.claim, step.hints)
+        except TooLargeError as error:
+            return self.verdict(step, scope, None, str(error))
+        attempt = self.answers.briefed("proof", brief, self._attempt)
+        if attempt.witness:
+            return self._refuted(step, scope, attempt.witness), None
+        proof = attempt.draft.closed(brief) if attempt.draft else None
+        self.needs.update(attempt.needs)
+        scope.settled.update({each.statement: each for each in proof.conditions} if proof else {})
+        return self.verdict(step, scope, proof, attempt.reason)
+
+    def _attempt(self, brief: Brief) -> Attempt:
+        claim, scope = brief.claim, brief.scope
+        prover, budget = Prover(scope, claim, brief), scope.empty.engine.budget
         try:
             prover.settle_conditions()
-            goal = meaning(step.claim)
+            goal = meaning(claim)
             main = prover.quickly(goal)
-            if main is None and (witness := self._witness(step, scope, refute.Effort.GLANCE)):
-                return self._refuted(step, scope, witness), None
+            if main is None and (witness := refute.sample(claim, scope.written, refute.Effort.GLANCE).witness):
+                return Attempt(witness=witness)
             main = main or prover.by_search(goal, SHALLOW)
-            if main is None and (witness := self._witness(step, scope, refute.Effort.FULL)):
-                return self._refuted(step, scope, witness), None
+            if main is None and (witness := self._sampling(claim, scope).witness):
+                return Attempt(witness=witness)
             main = main or prover.by_search(goal)
-            proof = prover.finish(main) if main else None
+            draft = prover.draft(main) if main else None
         except OutOfWork:
-            budget.was_short = True
+            draft, budget.was_short = None, True
         except TooLargeError as error:
-            reason = str(error)
-        self.needs |= prover.needs
-        spent = "no proof was found within the work budget" if budget.was_short else "no rule applies"
-        return self.verdict(step, scope, proof, reason or spent)
+            return Attempt(reason=str(error))
+        reason = "no proof was found within the work budget" if budget.was_short else "no rule applies"
+        return Attempt(draft, tuple(prover.needs.items()), None, reason)
 
-    def _witness(self, step: Step, scope: Scope, effort: refute.Effort) -> refute.Witness | None:
-        return self._sampled(step.claim, tuple(scope.written), effort).witness
+    def _sampling(self, claim: Term, scope: Scope) -> Sampling:
+        sample = partial(refute.sample, claim, scope.written, refute.Effort.FULL)
+        return self.answers.store.recall(("sampling", claim, scope.key), sample)
 
     def verdict(self, step: Step, scope: Scope, proof: Proof | None, reason: str) -> Judgement:
         """What a proof of the step, or the lack of one, comes to."""
-        open_ones = proof.theorem.hypotheses - {each.core for each in scope.hypotheses} if proof else frozenset()
+        open_ones = proof.theorem.hypotheses - scope.cores if proof else frozenset()
         if proof and not open_ones:
             return self._proved(step, scope, proof), proof.theorem
-        sampling = self._sampled(step.claim, tuple(scope.written), refute.Effort.FULL)
+        sampling = self._sampling(step.claim, scope)
         if sampling.witness:
             return self._refuted(step, scope, sampling.witness), None
         if proof and open_ones <= self.needs.keys():
-            needs = readable_needs(
-                [written for core, written in self.needs.items() if core in open_ones], step.claim, scope
-            )
+            lacking = tuple(written for core, written in self.needs.items() if core in open_ones)
+            question = "needs", lacking, step.claim
+            needs = self.answers.about(question, scope, partial(readable_needs, lacking, step.claim))
             if needs and step.claim not in needs:
                 return replace(
                     self._proved(step, scope, proof), verdict=Verdict.CONDITIONAL, needs=needs
@@ -95,29 +113,15 @@ class Judge:
         )
 
     def _refuted(self, step: Step, scope: Scope, witness: refute.Witness) -> StepResult:
-        def under(extra: Term) -> Scope:
-            return scope.assuming(Hypothesis(Fact("hypothesis", "", extra), assertion(extra), step.span))
-
-        if not self.may_advise(step):
-            return StepResult(step, Verdict.REFUTED, witness=witness)
-        rescues = refute.rescuing_hypotheses(step.claim, scope.written)
-        rescue = self._first_provable(step, ((extra, step.claim, under(extra)) for extra in rescues))
-        repairs = refute.likely_repairs(step.claim, scope.written)
-        repair = self._first_provable(step, ((claim, claim, scope) for claim in repairs))
-        return StepResult(step, Verdict.REFUTED, witness=witness, rescue=rescue, repair=repair)
-
-    def _first_provable(self, step: Step, suggestions: Iterable[tuple[Term, Term, Scope]]) -> Term | None:
-        for place, (suggestion, claim, scope) in enumerate(islice(suggestions, MOST_SUGGESTIONS)):
-            scope.empty.engine.budget.refill(self.budget // (4 * (place + 1)))
-            prover = Prover(scope, claim, step.hints)
-            try:
-                if prover.settle_conditions(assuming=False):
-                    main = prover.quickly(meaning(claim)) or prover.by_search(meaning(claim))
-                    if main and prover.finish(main).theorem.hypotheses <= {each.core for each in scope.hypotheses}:
-                        return suggestion
-            except (OutOfWork, TooLargeError):
-                continue
-        return None
+        result = StepResult(step, Verdict.REFUTED, witness=witness)
+        if not self.may_advise(result):
+            return result
+        try:
+            brief = Brief(scope, step.claim, step.hints)
+        except TooLargeError:
+            return result
+        rescue, repair = self.answers.briefed("advice", brief, partial(advice, budget=self.answers.budget))
+        return replace(result, rescue=rescue, repair=repair)
 
 
 def _is_equation(claim: Term) -> bool:

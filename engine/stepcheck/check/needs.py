@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from stepcheck import refute
 from stepcheck.check.scope import Scope
@@ -58,6 +59,7 @@ def _disjuncts(condition: Term) -> Iterator[Term]:
         )
 
 
+@lru_cache(maxsize=1 << 14)
 def sayable(term: Term) -> Term:
     """Scripts say that an integral exists by saying that it is defined."""
     return node("defined", *term.args) if term.op == "exists" else term.with_args(tuple(map(sayable, term.args)))

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import time
+import traceback
 from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
@@ -32,9 +33,14 @@ def check_here(source: Source, settings: Settings) -> list[FileResult]:
     """In this process, so with no time limit. A paper gives a result for each of its files."""
     job = Job(source)
     with closing(opened_store(settings.cache)) as store:
-        if not source.refusal and not job.recall(store, settings):
-            run(source, {}, settings, job.hear)
-            job.remember(store, settings)
+        is_wanted = not source.refusal and not job.recall(store, settings)
+        while is_wanted:
+            try:
+                run(source, job.abandoned, settings, job.hear)
+                is_wanted = False
+            except Exception as error:
+                is_wanted = job.abandon(crash(error))
+        job.remember(store, settings)
     return by_file([job.result()])
 
 
@@ -134,6 +140,13 @@ def run(source: Source, abandoned: Mapping[str, str], settings: Settings, say: C
     say(("done", stamps if overruns() == overruns_before else ()))
 
 
+def crash(error: Exception) -> str:
+    """The error, and the innermost place of its traceback, as a bug report would need them."""
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    summary = traceback.format_exception_only(error)[0].splitlines()[0]
+    return f"the checker crashed ({summary[:200]}, at {Path(place.filename).name}:{place.lineno})"
+
+
 def _script(
     source: Source, settings: Settings, store: Store, meanwhile: Callable[[StepResult], None]
 ) -> tuple[Script, Checking]:
@@ -150,7 +163,7 @@ def _paper(source: Source, settings: Settings, store: Store) -> tuple[Script, Ch
     from stepcheck.check.papers.checker import DEFAULT_BUDGET, check_paper
     from stepcheck.paper.reader import read_paper
 
-    paper = read_paper(source.path, source.root, source.text)
+    paper = read_paper(source.path, source.root, source.text, source.edited)
     return paper.script, partial(check_paper, paper, settings.budget or DEFAULT_BUDGET)
 
 

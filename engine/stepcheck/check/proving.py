@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import reduce
-from itertools import islice
 
 from stepcheck import refute
+from stepcheck.check.briefs import ALL, NEAREST, Brief
 from stepcheck.check.scope import Lemma, Scope
 from stepcheck.kernel import KernelError, Theorem, assume, conjoin, definedness, everywhere, here, meaning
 from stepcheck.script.model import Hint
@@ -16,10 +16,8 @@ from stepcheck.search.theories.nearby import off_the_breaks
 from stepcheck.terms import TRUE, Term, conjunction, equal, mul, node, nonzero
 
 DEEPEST = 3
-RECENT_STEPS = 200  # how far back an unlabelled step can be used
-NEAREST = 4
-MOST_STEPS = 16
-MOST_RESULTS = 24
+CITED, WITH_NEAREST, IN_GENERAL, WITH_ALL = STAGES = range(4)  # ever more of the firm lemmas
+LAST_RESORT = len(STAGES)  # those with needs or admits too
 
 
 @dataclass(frozen=True)
@@ -28,39 +26,59 @@ class Proof:
     direct: Theorem  # the same, with the lemmas that it uses still among its hypotheses
     lemmas: tuple[Lemma, ...]
     searched: bool  # whether it took more than normal forms and the quick prover
+    conditions: tuple[Theorem, ...] = ()  # of its definedness
 
 
-@dataclass
+@dataclass(frozen=True)
+class Draft:
+    """A proof that still assumes the lemmas that it uses, and so holds however they were proved."""
+
+    direct: Theorem
+    conditions: tuple[Theorem, ...]
+    searched: bool
+
+    def closed(self, brief: Brief) -> Proof:
+        used = tuple(lemma for lemma in brief.lemmas() if lemma.theorem.statement in self.direct.hypotheses)
+
+        def without_lemmas(theorem: Theorem) -> Theorem:
+            return reduce(lambda proof, lemma: cut(lemma.theorem, proof), used, theorem)
+
+        conditions = tuple(map(without_lemmas, self.conditions))
+        return Proof(without_lemmas(self.direct), self.direct, used, self.searched, conditions)
+
+
 class Prover:
     """Proves statements in a scope. Those it cannot may be assumed, and are then its `needs`."""
 
-    scope: Scope
-    claim: Term
-    hints: Sequence[Hint] = ()
-    needs: dict[Term, Term] = field(default_factory=dict)  # core to written
-    searched: bool = False
-    _known: list[Theorem] = field(default_factory=list)
+    def __init__(self, scope: Scope, claim: Term, brief: Brief | None = None) -> None:
+        self.scope, self.claim, self._brief = scope, claim, brief or Brief(scope, claim)
+        self.needs: dict[Term, Term] = {}  # core to written
+        self.searched = False
+        self._known: list[Theorem] = []
+        self._budget = scope.empty.engine.budget
+        self._hinted = [each for hint, lemmas in self._brief.citations for each in self._instances(hint, lemmas)]
 
-    def __post_init__(self) -> None:
-        self._budget = self.scope.empty.engine.budget
-        cited = [lemma for hint in self.hints for lemma in self._cited(hint)]
-        others = [lemma for lemma in self._relevant() if lemma not in cited]
-        general = [lemma.general for lemma in cited if lemma.general and not lemma.on_request]
-        self._lemmas = list(dict.fromkeys([*cited, *others, *general]))
-        widening = (cited, cited + others[:NEAREST], cited + general, cited + others)
-        firm = [lemma for lemma in self._lemmas if self._is_firm(lemma.theorem)]
-        stages = [tuple(each for each in stage if each in firm) for stage in widening]
-        self._stages = list(dict.fromkeys(stages))
-        self._lemmas_known = firm
-        self._last_resort = [self._lemmas] if firm != self._lemmas else []
-        self._hinted = [each for hint in self.hints for each in self._instances(hint)]
+    def _lemmas(self, stage: int) -> list[Lemma]:
+        """The nearby ones are asked for as late as can be, since the answer then depends on them."""
+        brief = self._brief
+        if stage == LAST_RESORT:
+            return list(dict.fromkeys([*brief.cited, *brief.nearby(ALL), *brief.general]))
+        reach = {WITH_NEAREST: NEAREST, WITH_ALL: ALL}.get(stage)
+        more = brief.nearby(reach) if reach else brief.general if stage == IN_GENERAL else []
+        return [lemma for lemma in (*brief.cited, *more) if self.scope.is_firm(lemma.theorem)]
+
+    def _adds_nothing(self, stage: int) -> bool:
+        lemmas = self._lemmas(stage)
+        if stage == LAST_RESORT:
+            return all(self.scope.is_firm(lemma.theorem) for lemma in lemmas)
+        return any(lemmas == self._lemmas(earlier) for earlier in range(stage) if stage != IN_GENERAL or not earlier)
 
     def settle_conditions(self, assuming: bool = True) -> bool:
         """Prove, or assume, what the claim needs in order to be defined."""
         proved: list[Theorem] = []
         for condition in definedness(self.claim):
             goal = meaning(condition)
-            proof = self._settled(goal) or self.quickly(goal) or self._patiently(condition, goal)
+            proof = self._brief.settled.get(goal) or self.quickly(goal) or self._patiently(condition, goal)
             if proof is None and not assuming:
                 return False
             for plainer in () if proof else off_the_breaks(condition):
@@ -72,11 +90,6 @@ class Prover:
         self._known += [each for each in proved if each not in self._known and _is_informative(each.statement)]
         return True
 
-    def _settled(self, goal: Term) -> Theorem | None:
-        """A condition that an earlier step has met, under hypotheses that are still in force."""
-        proof = self.scope.settled.get(goal)
-        return proof if proof and self._is_firm(proof) else None
-
     def _need(self, condition: Term) -> Theorem:
         goal = meaning(condition)
         need = node("always", goal) if goal.random else goal
@@ -85,7 +98,7 @@ class Prover:
         return self._known[-1]
 
     def _patiently(self, condition: Term, goal: Term) -> Theorem | None:
-        if proof := self._first(self._stages[1:], goal, 0):
+        if proof := self._first(STAGES[1:], goal, 0):
             return proof
         if refute.sample(condition, [*self.scope.written, *self.needs.values()], refute.Effort.GLANCE).witness:
             return None
@@ -93,30 +106,32 @@ class Prover:
 
     def quickly(self, goal: Term) -> Theorem | None:
         """What is known already, or follows from what was cited by substitution or by the quick prover."""
-        for stage in (self._stages[0], self._lemmas_known):
-            if proof := self._context(stage).known(goal):
+        cited = self._lemmas(CITED)
+        for lemmas in (cited, self._brief.restating):
+            if proof := self._context(lemmas).known(goal):
                 return proof
-        cited = self._stages[0]
         if cited and (proof := self._budget.within(0.2, by_citation, self._context(cited), goal)):
             return proof
-        return self._first([cited], goal, 0)
+        return self._first([CITED], goal, 0)
 
     def by_search(self, goal: Term, reach: int | None = None) -> Theorem | None:
         """Fewer facts are searched more deeply before more facts are. `reach` limits the two together."""
-        for stages in (self._stages, self._last_resort) if reach is None else [self._stages]:
+        for stages in (STAGES, [LAST_RESORT]) if reach is None else [STAGES]:
             tries = [(place, depth) for place in range(len(stages)) for depth in range(DEEPEST + 1)]
             for place, depth in sorted(tries, key=lambda each: (sum(each), each[0])):
                 if reach is not None and place + depth > reach:
                     break
                 self.searched = depth > 0
-                if proof := self._first(stages[place : place + 1], goal, depth):
+                if proof := self._first([stages[place]], goal, depth):
                     return proof
         return None
 
-    def _first(self, stages: Iterable[Sequence[Lemma]], goal: Term, depth: int) -> Theorem | None:
+    def _first(self, stages: Sequence[int], goal: Term, depth: int) -> Theorem | None:
+        find, share = prove_proportional if goal.op == "propto" else Context.search, 0.9 if depth == DEEPEST else 0.5
         for stage in stages:
-            find = prove_proportional if goal.op == "propto" else Context.search
-            if proof := self._budget.within(0.9 if depth == DEEPEST else 0.5, find, self._context(stage), goal, depth):
+            if self._adds_nothing(stage):
+                continue
+            if proof := self._budget.within(share, find, self._context(self._lemmas(stage)), goal, depth):
                 return proof
         return None
 
@@ -127,69 +142,43 @@ class Prover:
         facts += [
             each
             for lemma in lemmas
-            if lemma.variables and set(lemma.variables) <= set(self.scope.variables)
+            if lemma.variables and self.scope.visible.issuperset(lemma.variables)
             for each in lemma.as_stated
         ]
         laws = [law for lemma in lemmas if lemma.variables for law in lemma.laws]
         return self.scope.context.knowing(facts, [*laws, *self._library_laws()]).knowing(self._known)
 
-    def finish(self, main: Theorem) -> Proof:
+    def draft(self, main: Theorem) -> Draft:
         """The whole assertion, from a proof of the claim's meaning."""
         parts = {each.statement: each for each in (*self._conditions, main) if each.statement is not TRUE}
         direct = conjoin(*parts.values()) if len(parts) != 1 else next(iter(parts.values()))
         direct = everywhere(direct) if direct.statement.random else direct
-        used = tuple(lemma for lemma in self._lemmas if lemma.theorem.statement in direct.hypotheses)
-
-        def closed(theorem: Theorem) -> Theorem:
-            return reduce(lambda proof, lemma: cut(lemma.theorem, proof), used, theorem)
-
-        theorem = closed(direct)
-        if not _establishes(theorem.statement, main.statement, self.claim):
+        if not _establishes(direct.statement, main.statement, self.claim):
             raise KernelError("the search proved something other than the step")
-        self.scope.settled.update({each.statement: closed(each) for each in self._conditions})
-        return Proof(theorem, direct, used, self.searched)
+        return Draft(direct, tuple(self._conditions), self.searched)
 
-    def _is_firm(self, theorem: Theorem) -> bool:
-        """Whether it rests on no admit, and has no needs."""
-        in_scope = theorem.hypotheses <= {each.core for each in self.scope.hypotheses}
-        return in_scope and all(ground.source == "library" for ground in theorem.grounds)
-
-    def _named(self, hint: Hint) -> list[Lemma]:
-        return [] if hint.is_prose else [lemma for lemma in self.scope.results if lemma.fact.name == hint.text]
-
-    def _cited(self, hint: Hint) -> Iterator[Lemma]:
-        for lemma in self._named(hint):
-            local = {variable.data.name for variable in lemma.variables}
-            yield lemma if {name.data.name for name, _ in hint.values} <= local else lemma.general or lemma
-
-    def _relevant(self) -> list[Lemma]:
-        def concerns(lemma: Lemma) -> bool:
-            free = lemma.theorem.statement.free
-            return not free or not free.isdisjoint(self.claim.free) or bool(lemma.variables)
-
-        steps = islice(filter(concerns, islice(self.scope.recent(), RECENT_STEPS)), MOST_STEPS)
-        results = islice(filter(concerns, islice(reversed(self.scope.results), RECENT_STEPS)), MOST_RESULTS)
-        return sorted(dict.fromkeys([*steps, *results]), key=lambda lemma: -(lemma.fact.line or 0))
+    def finish(self, main: Theorem) -> Proof:
+        return self.draft(main).closed(self._brief)
 
     def _library_laws(self) -> list[Law]:
         named = self.scope.empty.engine.rulebook
         return [
             law
-            for hint in self.hints
-            if not (hint.is_prose or self._named(hint))
+            for hint, lemmas in self._brief.citations
+            if not lemmas
             for name in (hint.text, f"{hint.text} exists")
             for law in named.get(name, ())
         ]
 
-    def _instances(self, hint: Hint) -> Iterator[tuple[Lemma | None, Theorem]]:
+    def _instances(self, hint: Hint, cited: Sequence[Lemma]) -> Iterator[tuple[Lemma | None, Theorem]]:
         """What `by name(x := e)` asks for."""
         values = {name.data.name: meaning(value) for name, value in hint.values}
         if values:
-            for lemma in self._cited(hint):
-                yield from ((lemma, each) for each in instances_at(lemma.laws, values, self.scope.variables))
-            if not self._named(hint):
+            for lemma in cited:
+                yield from ((lemma, each) for each in instances_at(lemma.laws, values, self.scope.visible))
+            if not cited:
                 laws = self.scope.empty.engine.rulebook.get(hint.text, ())
-                yield from ((None, each) for each in instances_at(laws, values, self.scope.variables))
+                yield from ((None, each) for each in instances_at(laws, values, self.scope.visible))
 
 
 def _is_informative(statement: Term) -> bool:

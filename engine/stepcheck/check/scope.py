@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from stepcheck.check.results import Fact
 from stepcheck.kernel import Ground, Theorem, assertion, assume, discharge, generalize, modus_ponens, postulate
@@ -38,6 +38,11 @@ class Lemma:
         return assume(self.theorem.statement)
 
     @cached_property
+    def parts(self) -> frozenset[Term]:
+        """What it says outright."""
+        return frozenset(_parts(self.theorem.statement))
+
+    @cached_property
     def laws(self) -> tuple[Law, ...]:
         return tuple(laws_of(self.assumed, self.variables))
 
@@ -50,6 +55,16 @@ class Lemma:
         """For use beyond the scope of these hypotheses and variables."""
         theorem, bound = closure(self.theorem, hypotheses, variables)
         return replace(self, theorem=theorem, variables=(*bound, *self.variables))
+
+
+def _parts(statement: Term) -> Iterator[Term]:
+    yield statement
+    for part in statement.args if statement.op in ("and", "always") else ():
+        yield from _parts(part)
+
+
+def theorem_key(theorem: Theorem) -> Hashable:
+    return theorem.statement, theorem.hypotheses, theorem.grounds
 
 
 def closure(theorem: Theorem, hypotheses: Iterable[Term], variables: Sequence[Term]) -> tuple[Theorem, list[Term]]:
@@ -94,6 +109,23 @@ class Scope:
         """What a counterexample must satisfy."""
         return [*[each.fact.statement for each in self.hypotheses], *self.granted]
 
+    @cached_property
+    def cores(self) -> frozenset[Term]:
+        return frozenset(each.core for each in self.hypotheses)
+
+    @cached_property
+    def visible(self) -> frozenset[Term]:
+        return frozenset(self.variables)
+
+    @cached_property
+    def key(self) -> Hashable:
+        """Its hypotheses, wherever they stand."""
+        return tuple((each.fact.statement, each.core) for each in self.hypotheses), self.granted
+
+    def is_firm(self, theorem: Theorem) -> bool:
+        """Whether it has no needs, and rests on nothing of the user's."""
+        return theorem.hypotheses <= self.cores and _are_the_librarys(theorem.grounds)
+
     def assuming(self, *hypotheses: Hypothesis) -> Scope:
         return replace(self, hypotheses=(*self.hypotheses, *[each for each in hypotheses if each.core is not TRUE]))
 
@@ -114,6 +146,11 @@ class Scope:
         """The hypotheses and variables that this scope adds to `outer`."""
         added = [each.core for each in self.hypotheses[len(outer.hypotheses) :]]
         return added, self.variables[len(outer.variables) :]
+
+
+@lru_cache(maxsize=1024)
+def _are_the_librarys(grounds: frozenset[Ground]) -> bool:
+    return all(ground.source == "library" for ground in grounds)
 
 
 def granted(statement: Term, scope: Scope, ground: Ground) -> Theorem:

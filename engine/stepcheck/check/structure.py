@@ -8,13 +8,11 @@ from dataclasses import replace
 from stepcheck.check.judge import Judge, Judgement
 from stepcheck.check.proving import Proof
 from stepcheck.check.results import Fact, StepResult
-from stepcheck.check.scope import Hypothesis, Lemma, Scope
+from stepcheck.check.scope import Hypothesis, Lemma, Scope, theorem_key
 from stepcheck.kernel import (
-    Solver,
     Theorem,
     assertion,
     assume,
-    by_solver,
     discharge,
     generalize,
     induction,
@@ -81,7 +79,7 @@ def by_cases(judge: Judge, show: Step, scope: Scope, split: Cases, attempts: Seq
             return _failed(judge, show, scope, result, f"the case at line {case.span.line} is not proved")
         theorems.append(discharge(condition, theorem))
     covering = _established(judge, scope, disjunction(*conditions))
-    whole = covering and by_solver(assertion(show.claim), [covering, *theorems], Solver.QUICK)[0]
+    whole = covering and judge.answers.by_logic(assertion(show.claim), [covering, *theorems])
     return _concluded(judge, show, scope, whole, "cases", outcomes, "the cases were not shown to cover everything")
 
 
@@ -166,7 +164,7 @@ class InductionPlan:
     def _closed_part(self, judge: Judge, value: Term, scope: Scope, theorem: Theorem) -> Theorem | None:
         wanted = substitute(assertion(self.show.claim), {self.index: meaning(value)})
         part = theorem if theorem.statement is wanted else _established(judge, scope, wanted, theorem)
-        if part is None or not part.hypotheses <= {each.core for each in scope.hypotheses}:
+        if part is None or not part.hypotheses <= scope.cores:
             return None
         for premise in reversed(self._at(value)):
             part = discharge(premise.core, part)
@@ -198,9 +196,11 @@ def _domain_of(variable: Term) -> Term:
 
 def _established(judge: Judge, scope: Scope, goal: Term, *known: Theorem) -> Theorem | None:
     """A proof from the scope's hypotheses, of something that a structure needs."""
-    budget = scope.empty.engine.budget
-    budget.refill(judge.budget)
-    return budget.within(1, scope.context.knowing(known).search, goal, 2)
+
+    def find(fresh: Scope) -> Theorem | None:
+        return fresh.empty.engine.budget.within(1, fresh.context.knowing(known).search, goal, 2)
+
+    return judge.answers.about(("established", goal, tuple(map(theorem_key, known))), scope, find)
 
 
 def _failed(judge: Judge, show: Step, scope: Scope, part: StepResult, reason: str) -> Judgement:

@@ -8,7 +8,6 @@ import pickle
 import signal
 import sys
 import threading
-import traceback
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -17,7 +16,7 @@ from time import monotonic
 from typing import IO, Any
 
 from stepcheck.check.files import Source
-from stepcheck.check.pipeline import run
+from stepcheck.check.pipeline import crash, run
 from stepcheck.check.settings import RECURSION_LIMIT, Settings
 from stepcheck.check.wire import Sender, frames
 
@@ -83,16 +82,9 @@ def _carry_out(
     except _OutdatedError:
         sender.add(("done", ()))
     except Exception as error:
-        sender.add(("failed", f"the checker crashed ({_described(error)})"))
+        sender.add(("failed", crash(error)))
     sender.flush()
     faulthandler.cancel_dump_traceback_later()
-
-
-def _described(error: Exception) -> str:
-    """The error, and the innermost place of its traceback, as a bug report would need them."""
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    summary = traceback.format_exception_only(error)[0].splitlines()[0]
-    return f"{summary[:200]}, at {Path(place.filename).name}:{place.lineno}"
 
 
 def _limit_memory() -> None:
