@@ -106,7 +106,7 @@ async def test_hover_gives_the_rule_the_conditions_and_the_witness(editor):
     document = await editor.open(f'let x : real as "```"\nassume pos: x > 0\n{steps}')
     proved, refuted = await document.hover("= gamma(x)  by"), await document.hover("+ x - 1")
     assert proved.startswith("**proved**\n")
-    assert all(each in proved for each in ("method: ", "x != 0", "hypothesis pos on line 2", "gamma_successor"))
+    assert all(each in proved for each in ("method: ", "x != 0", "hypothesis pos on line 2", "recurrence of Gamma"))
     assert all(each in refuted for each in ("**refuted**", "counterexample: x = ", "left side: ", "right side: "))
     assert (await document.hover("gamma_successor")).startswith("**library ")
     assert await document.hover("x > 0") == '**variable**\n````deriv\nlet x : real as "```"\n````'

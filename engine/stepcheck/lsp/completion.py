@@ -19,6 +19,7 @@ from stepcheck.script.layout import KEYWORDS
 from stepcheck.script.reader import BUILT_IN_NAMES
 from stepcheck.script.tokens import RESERVED
 
+SORTS = (*_SORTS, *_SHAPES, "random")
 _KINDS = {Role.VARIABLE: CompletionItemKind.Variable, Role.DEFINITION: CompletionItemKind.Function}
 _IN_LIBRARY = "library"
 
@@ -38,7 +39,7 @@ def completions(names: Names, point: Point) -> list[CompletionItem]:
     elif before and before[-1].type == "expect":
         own, given = [], _words(["refuted", "conditional"])
     elif before and before[0].type in ("let", "define") and before[-1].type in (":", "random"):
-        given = _words([*_SORTS, *_SHAPES, "random"], CompletionItemKind.TypeParameter)
+        given = _words(SORTS, CompletionItemKind.TypeParameter)
     else:
         keywords = [*RESERVED, "by", "expect"] if before else KEYWORDS
         given = [*_words(keywords), *_words(BUILT_IN_NAMES, CompletionItemKind.Function)]
