@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from stepcheck.cli import importing, presenting, teaching
+from stepcheck.cli import importing, presenting, starting, teaching
 from stepcheck.cli.shared import (
     DEFAULT_TIME_LIMIT,
     Budget,
@@ -140,6 +140,7 @@ def lsp(
     serve(settings_of(1, budget, time_limit, no_cache))
 
 
+app.command()(starting.new)
 app.command("import")(importing.import_paper)
 app.command()(presenting.report)
 app.command()(presenting.serve)
