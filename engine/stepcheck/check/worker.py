@@ -41,7 +41,8 @@ def serve() -> None:
     with suppress(OSError), Path(os.devnull).open("w") as nowhere:
         while True:
             if order := pickle.loads(orders.get()):
-                _carry_out(*order, Sender(output), orders, nowhere)
+                source, abandoned, settings = order
+                _carry_out(source, abandoned, settings, Sender(output), orders, nowhere)
     os._exit(1)
 
 
