@@ -41,9 +41,13 @@ REFUSED = {
         lambda: assume(x),
         lambda: assume(equal(LOOSE, ZERO)),
         lambda: postulate(x, GROUND),
-        lambda: kernel.discharge(x, TRUTH),
+        lambda: kernel.discharge(x, assume(p)),
+        lambda: reflexivity(LOOSE),
+        lambda: kernel.unfold_member(MATRIX, REALS),
+        lambda: kernel.unfold_member(LOOSE, REALS),
+        lambda: kernel.against_zero(core("p <=> q")),
         lambda: kernel.some_disjunct(node("or", p, equal(LOOSE, ZERO)), assume(p)),
-        lambda: kernel.by_signs(node("le", ZERO, LOOSE), lambda _: ()),
+        lambda: kernel.by_signs(node("le", ZERO, node("indicator", equal(LOOSE, ZERO))), lambda _: ()),
         lambda: kernel.by_solver(x, [], Solver.QUICK),
         lambda: kernel.by_solver(equal(LOOSE, LOOSE), [], Solver.QUICK),
     ],
@@ -58,8 +62,6 @@ REFUSED = {
     "not a choice": [lambda: kernel.choose(core("p and q and A"), assume(p))],
     "not its condition": [lambda: kernel.choose(core("(x if p else y)"), assume(q))],
     "not a closed number": [
-        lambda: kernel.unfold_member(MATRIX, REALS),
-        lambda: kernel.unfold_member(LOOSE, REALS),
         lambda: kernel.expand(MATRIX, lambda _: None),
         lambda: kernel.factor(LOOSE, lambda _: None),
     ],
@@ -102,7 +104,6 @@ REFUSED = {
     "not a fixed start": [
         lambda: kernel.induction_goals(p, n, core("n - 1"), 0, 1),
         lambda: kernel.induction_goals(p, n, N, 0, 1),
-        lambda: kernel.induction_goals(p, n, p, 0, 1),
     ],
     "not a step of one": [
         lambda: kernel.induction_goals(p, n, ZERO, 0, 2),
@@ -115,7 +116,6 @@ REFUSED = {
     "a hypothesis mentions the index": [lambda: induct("f(0) = 0", "0 <= n => (f(n) = 0 => f(n + 1) = 0)", "n = 3")],
     "not a closed term": [
         lambda: put(x, LOOSE),
-        lambda: reflexivity(LOOSE),
         lambda: kernel.specialize(given("all(f(t) = 0 for t in real)"), LOOSE),
     ],
     "the wrong number of parameters": [
@@ -132,14 +132,11 @@ REFUSED = {
         lambda: kernel.convert(given("p and q"), assume(p)),
         lambda: kernel.congruence(core("abs(x)"), [given("x < y")]),
         lambda: kernel.body_congruence(TOTAL, k, granted("f(k) < 0")),
-        lambda: kernel.domain_congruence(TOTAL, assume(node("le", TOTAL.args[0], written("S")))),
+        lambda: kernel.domain_congruence(TOTAL, given("x < y")),
     ],
     "the equations do not meet": [lambda: kernel.transitivity(given("x = y"), given("z = x"))],
     "not the left side": [lambda: kernel.convert(given("p <=> q"), assume(q))],
-    "not a closed term without a binder at its head": [
-        lambda: kernel.congruence(LOOSE.args[1], []),
-        lambda: kernel.congruence(core("diff(y, x)"), [reflexivity(x), reflexivity(y)]),
-    ],
+    "a binder is at its head": [lambda: kernel.congruence(core("diff(y, x)"), [reflexivity(x), reflexivity(y)])],
     "not its arguments": [lambda: kernel.congruence(core("abs(x)"), [given("y = z")])],
     "not a binder and a variable": [
         lambda: kernel.body_congruence(TOTAL, ONE, granted("f(1) = 0")),
@@ -151,20 +148,20 @@ REFUSED = {
     ],
     "not its domain": [lambda: kernel.domain_congruence(TOTAL, reflexivity(written("S")))],
     "not numbers": [
-        lambda: kernel.identity(p, p, lambda _: None),
-        lambda: kernel.against_zero(core("p <=> q")),
+        lambda: kernel.identity(p, x, lambda _: None),
+        lambda: kernel.identity(x, p, lambda _: None),
     ],
     "the oracle proved something else": [
         lambda: kernel.expand(core("x / x"), lambda _: given("y != 0")),
         lambda: kernel.expand_matrix(core("M'"), lambda _: TRUTH),
     ],
-    "not a closed comparison": [lambda: kernel.against_zero(core("x^y"))],
+    "not a comparison": [lambda: kernel.against_zero(core("x^y"))],
     "not a scale": [
         lambda: kernel.against_zero(core("x < y"), core("-1")),
         lambda: kernel.against_zero(core("x = y"), ZERO),
         lambda: kernel.against_zero(core("x = y"), x),
     ],
-    "not a closed matrix or its trace": [lambda: kernel.expand_matrix(x, lambda _: None)],
+    "not a matrix or its trace": [lambda: kernel.expand_matrix(x, lambda _: None)],
 }
 
 
@@ -191,8 +188,11 @@ def test_theorems_are_neither_made_nor_changed_by_hand():
         Theorem()
     with pytest.raises(KernelError):
         assume(p).hypotheses = frozenset()
-    with pytest.raises(KernelError):
-        pickle.loads(pickle.dumps(assume(p)))
+
+
+def test_a_stored_theorem_keeps_its_hypotheses_and_grounds():
+    theorem = pickle.loads(pickle.dumps(granted("x = 0", "p")))
+    assert (theorem.statement, theorem.hypotheses, theorem.grounds) == (core("x = 0"), {p}, {GROUND})
 
 
 def test_only_the_library_and_the_users_own_axioms_and_admits_are_taken_without_proof():

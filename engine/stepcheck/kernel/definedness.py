@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from fractions import Fraction
 from functools import lru_cache
 
@@ -155,7 +156,9 @@ def _own(term: Term) -> Conditions:
         case "inv":
             return (node("invertible", args[0]),)
         case "eye" | "zeros":
-            return tuple(each for size in args for each in (_integer(size), _positive(size)))
+            return _of_sizes(args)
+        case "shaped":  # a declaration assumes that its sizes are positive, but only at the indices that it covers
+            return _of_sizes(size for size in args[1:] if size.op != "variable" or size in args[0].free)
         case "Bernoulli" | "Binomial":
             return (*map(_nat, args[:-1]), _nonnegative(args[-1]), at_most(args[-1], ONE))
         case "Geometric":
@@ -167,6 +170,10 @@ def _own(term: Term) -> Conditions:
         case "moments":
             return (_positive(args[1]),)
     return ()
+
+
+def _of_sizes(sizes: Iterable[Term]) -> Conditions:
+    return tuple(each for size in sizes for each in (_integer(size), _positive(size)))
 
 
 def _power(base: Term, exponent: Term) -> Term:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from stepcheck.terms import (
     ANYTHING,
     FALSE,
@@ -11,6 +13,7 @@ from stepcheck.terms import (
     TRUE,
     WHOLE,
     ZERO,
+    CaptureError,
     Kind,
     Term,
     at_most,
@@ -44,7 +47,8 @@ def membership(value: Term, domain: Term) -> Term:
             start, end = domain.args
             return disjunction(_between(start, value, end), _between(end, value, start))
         case "filter":
-            return conjunction(membership(value, domain.args[0]), instance(domain, value))
+            with suppress(CaptureError):  # as for `X in {i in S if P(Y = i) > 0}`, which stays as it is
+                return conjunction(membership(value, domain.args[0]), instance(domain, value))
     return node("member", value, domain)
 
 

@@ -12,7 +12,6 @@ from stepcheck.terms import BINDERS, FALSE, OVER_OUTCOMES, TRUE, Term, bind, equ
 
 def reflexivity(term: Term) -> Theorem:
     """⊢ t = t"""
-    require(not term.loose, "not a closed term")
     return derive(equal(term, term))
 
 
@@ -48,7 +47,7 @@ def truth_value(theorem: Theorem) -> Theorem:
 def congruence(term: Term, equations: Sequence[Theorem]) -> Theorem:
     """⊢ sᵢ = tᵢ for each i  gives  ⊢ f(s) = f(t). Each equation may assume its argument's guard."""
     _require_equations(*equations)
-    require(term.op not in BINDERS and not term.loose, "not a closed term without a binder at its head")
+    require(term.op not in BINDERS, "a binder is at its head")
     require(tuple([each.left for each in equations]) == term.args, "not its arguments")
     hypotheses: frozenset[Term] = frozenset()
     for place, equation in enumerate(equations):
@@ -61,7 +60,7 @@ def congruence(term: Term, equations: Sequence[Theorem]) -> Theorem:
 def body_congruence(binder: Term, bound: Term, equation: Theorem) -> Theorem:
     """Γ, x in D ⊢ s = t  gives  Γ ⊢ op(s for x in D) = op(t for x in D), where x is fresh."""
     _require_equations(equation)
-    require(binder.op in BINDERS and bound.op == "variable" and not binder.loose, "not a binder and a variable")
+    require(binder.op in BINDERS and bound.op == "variable", "not a binder and a variable")
     require(instance(binder, bound) is equation.left, "not its body")
     hypotheses = hypotheses_beyond(binder, bound, equation)
     _require_fixed(binder, hypotheses)
@@ -73,7 +72,7 @@ def body_congruence(binder: Term, bound: Term, equation: Theorem) -> Theorem:
 def domain_congruence(binder: Term, equation: Theorem) -> Theorem:
     """⊢ D = D'  gives  ⊢ op(t for x in D) = op(t for x in D')"""
     _require_equations(equation)
-    require(binder.op in BINDERS and binder.args[0] is equation.left and not binder.loose, "not its domain")
+    require(binder.op in BINDERS and binder.args[0] is equation.left, "not its domain")
     _require_fixed(binder, equation.hypotheses)
     return derive(equal(binder, make(binder.op, (equation.right, binder.args[1]), binder.data)), [equation])
 

@@ -38,19 +38,16 @@ _NUMBERS = {Kind.NAT: NATURALS, Kind.INTEGER: INTEGERS}
 
 def assume(statement: Term) -> Theorem:
     """p ⊢ p"""
-    _require_statement(statement)
     return TRUTH if statement is TRUE else derive(statement, (), frozenset([statement]))
 
 
 def postulate(statement: Term, ground: Ground) -> Theorem:
     """⊢ p, without proof. Everything derived from it names `ground`."""
-    _require_statement(statement)
     return derive(statement, (), None, frozenset([ground]))
 
 
 def discharge(premise: Term, theorem: Theorem) -> Theorem:
     """Γ, p ⊢ q  gives  Γ ⊢ p => q"""
-    _require_statement(premise)
     return derive(implication(premise, theorem.statement), [theorem], theorem.hypotheses - {premise})
 
 
@@ -74,14 +71,13 @@ def conjuncts(theorem: Theorem) -> list[Theorem]:
 
 def some_disjunct(statement: Term, theorem: Theorem) -> Theorem:
     """⊢ p  gives  ⊢ p or q"""
-    _require_statement(statement)
     require(statement.op == "or" and theorem.statement in statement.args, "not one of its disjuncts")
     return derive(statement, [theorem])
 
 
 def choose(term: Term, theorem: Theorem) -> Theorem:
     """⊢ p  gives  ⊢ (s if p else t) = s;  ⊢ not p  gives  ⊢ (s if p else t) = t"""
-    require(term.op == "if" and not term.loose, "not a choice")
+    require(term.op == "if", "not a choice")
     condition, then, otherwise = term.args
     require(theorem.statement in (condition, node("not", condition)), "not its condition")
     return derive(equal(term, then if theorem.statement is condition else otherwise), [theorem])
@@ -89,13 +85,12 @@ def choose(term: Term, theorem: Theorem) -> Theorem:
 
 def unfold_member(value: Term, domain: Term) -> Theorem:
     """⊢ (x in D) = what that means"""
-    require(value.kind in SCALAR and not value.loose and not domain.loose, "not a closed number")
     return derive(equal(node("member", value, domain), membership(value, domain)))
 
 
 def generalize(bound: Term, domain: Term, theorem: Theorem) -> Theorem:
     """Γ, x in D ⊢ p  gives  Γ ⊢ all(p for x in D), where x is free in neither Γ nor D."""
-    require(bound.op == "variable" and not domain.loose, "not a variable")
+    require(bound.op == "variable", "not a variable")
     statement = bind("all", domain, bound, theorem.statement)
     return derive(statement, [theorem], hypotheses_beyond(statement, bound, theorem))
 
@@ -141,7 +136,7 @@ def here(theorem: Theorem) -> Theorem:
 def induction_goals(claim: Term, index: Term, start: Term, known: int, proved: int) -> tuple[Term, Term, Term]:
     """The base, the step and the conclusion, where the step goes from `index + known` to `index + proved`."""
     require(index.op == "variable" and sort_of(index) in (Sort(Kind.NAT), Sort(Kind.INTEGER)), "not an integer")
-    require(start.kind in SCALAR and not start.random and index not in start.free, "not a fixed start")
+    require(not start.random and index not in start.free, "not a fixed start")
     require((known, proved) in ((0, 1), (-1, 0), (1, 0)), "not a step of one")
 
     def shifted(by: int) -> Term:
@@ -164,10 +159,6 @@ def induction(claim: Term, index: Term, start: Term, known: int, proved: int, ba
     require(base.statement is base_goal and step.statement is step_goal, "not the base and the step")
     require(not any(index in hypothesis.free for hypothesis in step.hypotheses), "a hypothesis mentions the index")
     return derive(conclusion, [base, step])
-
-
-def _require_statement(term: Term) -> None:
-    require(term.kind is Kind.BOOL and not term.loose, "not a closed statement")
 
 
 def _sort_condition(value: Term, sort: Sort) -> Term:

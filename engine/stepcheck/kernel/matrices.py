@@ -28,7 +28,7 @@ def expand_matrix(term: Term, oracle: Oracle) -> Theorem:
     The oracle is asked which letters are symmetric, and for what `expand` needs of the coefficients.
     """
     matrix = term.args[0] if term.op == "trace" else term
-    require(matrix.kind is Kind.MATRIX and not term.loose, "not a closed matrix or its trace")
+    require(matrix.kind is Kind.MATRIX, "not a matrix or its trace")
     ring = _Ring(oracle)
     combination = ring.read(matrix)
     if matrix is not term:

@@ -76,6 +76,8 @@ def meaning(term: Term) -> Term:
         case "exists":
             core = meaning(term.args[0])
             return make(_EXISTENCE[core.op], core.args, core.data)
+        case "ne":
+            return negation(meaning(equal(*term.args)))
         case "eq" if Kind.INFINITE in (term.args[0].kind, term.args[1].kind):
             return _infinite_limit(*sorted(map(meaning, term.args), key=lambda side: side.kind is Kind.INFINITE))
     if op in BINDERS:
@@ -144,8 +146,6 @@ def _of_numbers(op: str, args: tuple[Term, ...]) -> Term | None:
 
 def _relation(op: str, args: tuple[Term, ...]) -> Term | None:
     match op:
-        case "ne":
-            return negation(equal(*args))
         case "gt":
             return less(args[1], args[0])
         case "ge":

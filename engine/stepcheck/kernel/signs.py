@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 
 from stepcheck.kernel.theorem import Theorem, derive, require
-from stepcheck.terms import ONE, SCALAR, WHOLE, ZERO, Kind, Term, equal, minus, mul, node
+from stepcheck.terms import ONE, WHOLE, ZERO, Kind, Term, equal, minus, mul, node
 
 Evidence = Callable[[Term], Iterable[Theorem]]  # theorems that compare a term with 0
 Signs = frozenset[int]  # those of -1, 0 and 1 that are possible
@@ -19,7 +19,7 @@ def sign_claim(statement: Term) -> tuple[Term, Signs] | None:
     if statement.op == "not":
         inner = sign_claim(statement.args[0])
         return (inner[0], ANY_SIGN - inner[1]) if inner else None
-    if statement.op not in _ALLOWED or ZERO not in statement.args or statement.args[0].kind not in SCALAR:
+    if statement.op not in _ALLOWED or ZERO not in statement.args:
         return None
     left, right = statement.args
     signs = _ALLOWED[statement.op]
@@ -28,9 +28,8 @@ def sign_claim(statement: Term) -> tuple[Term, Signs] | None:
 
 def against_zero(statement: Term, scale: Term = ONE) -> Theorem:
     """⊢ (s < t) = (0 < c (t - s)) for a number c > 0, and the same for <=; for =, c need only be other than 0."""
-    require(statement.op in _ALLOWED and not statement.loose, "not a closed comparison")
+    require(statement.op in _ALLOWED, "not a comparison")
     left, right = statement.args
-    require(left.kind in SCALAR and right.kind in SCALAR, "not numbers")
     require(scale.op == "number" and (scale.data != 0 if statement.op == "eq" else scale.data > 0), "not a scale")
     difference = minus(right, left)
     return derive(equal(statement, node(statement.op, ZERO, difference if scale is ONE else mul(scale, difference))))
@@ -41,7 +40,6 @@ def by_signs(statement: Term, evidence: Evidence) -> Theorem | None:
     claim = sign_claim(statement)
     if claim is None:
         return None
-    require(not statement.loose, "not a closed statement")
     used: list[Theorem] = []
     known: dict[Term, Signs] = {}
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from stepcheck.kernel.formation import is_statement
 from stepcheck.terms import Term
 
 
@@ -61,6 +62,7 @@ def derive(
     grounds: frozenset[Ground] = frozenset(),
 ) -> Theorem:
     """A theorem with the grounds of its premises and, unless others are given, their hypotheses."""
+    require(is_statement(statement), "not a closed statement")
     inherited: frozenset[Term] = frozenset()
     for premise in premises:
         if not premise.hypotheses <= inherited:
