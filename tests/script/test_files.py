@@ -1,8 +1,10 @@
 """Reading from disk, and imports."""
 
+from random import Random
+
 import pytest
 
-from stepcheck.script import read_script, steps_of
+from stepcheck.script import parse_script, read_script, recalling, steps_of
 
 
 def saved(folder, **files):
@@ -69,3 +71,34 @@ def test_an_import_stays_within_the_root(tmp_path, name):
     (path.parent / "link.deriv").symlink_to(tmp_path / "outside.deriv")
     assert messages(path) == [f"`{name}` is outside the script's folder"]
     assert messages(path, root=tmp_path) == []
+
+
+def test_reading_again_after_an_edit_gives_what_a_first_reading_gives():
+    choices = (
+        ("let x, y : real", "let x, y : nat", "let x : real", "let x, y : reel"),
+        ("define g = x + 1", "define g = y", "let g : real", ""),
+        ("theorem t", "lemma t", ""),
+        ("let y : integer", "assume y > g", "assume y > (g", ""),
+        ("show g > y", "show g = ?", ""),
+        ("case x > 0", "define g = 2", ""),
+        ("g + y = y + g", "g = y = x", "g = ? = z"),
+        ('"words"', "  = 2 * y", "\n"),
+        ("qed", ""),
+        ("y = g by t", "sum(g for y in 1..x) = y"),
+    )
+    random, lines, clean = Random(0), [row[0] for row in choices], 0
+    texts = []
+    for _ in range(150):
+        row = random.randrange(len(choices))
+        lines[row] = random.choice([choices[row][0], *choices[row]])
+        texts.append("\n".join(lines))
+
+    def told(script):
+        steps = [(each.index, each.span, each.is_open or each.claim) for each in steps_of(script.items)]
+        return script.problems or steps
+
+    for text, again in [(text, told(parse_script(text))) for text in texts]:
+        recalling._cell.cache_clear()
+        assert told(parse_script(text)) == again, text
+        clean += isinstance(again, list)
+    assert clean > 5

@@ -1,4 +1,4 @@
-"""Messages on a pipe. Those of one job share a pickler's memory, so each term crosses once."""
+"""Messages on a pipe. They share a pickler's memory, so each object crosses once, and must not change afterwards."""
 
 from __future__ import annotations
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import faulthandler
+import gc
 import os
 import pickle
 import signal
@@ -37,12 +38,16 @@ def serve() -> None:
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints stays out of the results
     orders: SimpleQueue[bytes] = SimpleQueue()
+    sender = Sender(output)
     threading.Thread(target=_take_orders, args=[orders], daemon=True).start()
     with suppress(OSError), Path(os.devnull).open("w") as nowhere:
         while True:
             if order := pickle.loads(orders.get()):
-                source, abandoned, settings = order
-                _carry_out(source, abandoned, settings, Sender(output), orders, nowhere)
+                source, abandoned, settings, is_afresh = order
+                sender = Sender(output) if is_afresh else sender
+                _carry_out(source, abandoned, settings, sender, orders, nowhere)
+                gc.collect()  # while idle, and so that no later collection goes through what is kept
+                gc.freeze()
     os._exit(1)
 
 

@@ -33,6 +33,7 @@ __all__ = ["RECURSION_LIMIT", "Pool", "Settings", "check_files", "usable_cores"]
 _PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from stepcheck.check.worker import serve; serve()"
 _HOME = Path(__file__).parents[2]
 _PULSE = 0.05  # seconds between looks at the clock
+_MOST_REPEATS = 50  # checks of one file for which the pipe remembers what has crossed it
 Inbox = SimpleQueue[tuple["_Worker", bytes | None]]  # None when the worker's pipe has closed
 
 
@@ -127,6 +128,7 @@ class _Worker:
         self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self._settings, self._receiver = settings, Receiver()
         self._last_heard = time.monotonic()
+        self._path, self._repeats = Path(), 0
         self.job: Job | None = None
         threading.Thread(target=self._listen, args=[inbox], daemon=True).start()
 
@@ -139,8 +141,10 @@ class _Worker:
         inbox.put((self, None))
 
     def begin(self, job: Job) -> None:
-        self.job, self._receiver, self._last_heard = job, Receiver(), time.monotonic()
-        self.order((job.source, job.abandoned, self._settings))
+        is_afresh = job.source.path != self._path or self._repeats >= _MOST_REPEATS
+        self._receiver, self._repeats = (Receiver(), 0) if is_afresh else (self._receiver, self._repeats + 1)
+        self.job, self._path, self._last_heard = job, job.source.path, time.monotonic()
+        self.order((job.source, job.abandoned, self._settings, is_afresh))
 
     def order(self, order: object) -> None:
         assert self._process.stdin

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
 from itertools import count
-from typing import Literal
+from typing import Literal, TypeVar
 
 from lark import Token
 
@@ -30,6 +30,7 @@ from stepcheck.script.model import (
     Step,
 )
 from stepcheck.script.notes import Citable, Citations, NoteReader
+from stepcheck.script.recalling import after, recalled
 from stepcheck.script.scope import Scope
 from stepcheck.script.syntax import Statement
 from stepcheck.terms import ONE, TRUE, WHOLE, add
@@ -42,6 +43,7 @@ class Module:
     script: Script
     definitions: dict[str, Definition] = field(default_factory=dict)
     results: dict[str, Citable] = field(default_factory=dict)
+    setting: Hashable = None
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ class Frame:
         return Frame(self.context.inner(), Scope(self.facts), Scope(self.serials), self.depth + 1)
 
 
+_Read = TypeVar("_Read")
 _ENDS_PROOF = frozenset({"qed", "theorem"})
 _MISPLACED = {
     "show": ("`show` belongs once in each theorem or lemma", "open one with `theorem NAME` or `lemma NAME`"),
@@ -77,6 +80,7 @@ class BlockReader:
         self._indices = count()
         self.citations = Citations()
         self._imported: set[str] = set()
+        self.setting: Hashable = None  # stands for all that has given names their meanings so far
 
     def read(self) -> Block:
         items = self._block(self.top, frozenset(), in_proof=False)
@@ -91,12 +95,23 @@ class BlockReader:
 
     def _take(self) -> Statement:
         statement = self._pending.popleft()
+        if statement.keyword not in ("line", "prose", "assume"):
+            declares = statement.keyword in ("let", "define", "import")
+            self.setting = after(self.setting, statement if declares else statement.keyword)
         if statement.notes and statement.keyword not in ("line", "show"):
             help = "name a hypothesis as in `assume name: ...`" if statement.keyword == "assume" else ""
             self._report(statement.notes[0], "only a step takes `by`, a label or `expect`", help)
-        for hole in statement.stray_holes()[:1]:
+        for hole in statement.stray_holes[:1]:
             self._report(hole, "a hole can stand only in a step of a chain", "write this part out")
         return statement
+
+    def _terms(self, statement: Statement, read: Callable[[], _Read]) -> _Read:
+        """For a statement that declares nothing. Whatever has a fault or a hole in it is read anew each time."""
+
+        def is_whole() -> bool:
+            return not self._problems and all(token.type != "?" for token in statement.tokens)
+
+        return recalled((self.setting, statement, "terms"), read, is_whole)
 
     def _block(self, frame: Frame, ends: frozenset[str], in_proof: bool = True) -> Block:
         """The items up to the next statement whose keyword is in `ends`."""
@@ -152,7 +167,7 @@ class BlockReader:
                 name, claim = tree.children
                 if name is not None:
                     frame.facts.add(name.value, Citable())
-                return Assume(span, str(name or ""), context.statement(claim))
+                return Assume(span, str(name or ""), self._terms(statement, lambda: context.statement(claim)))
             case "axiom":
                 name, tags, claim = tree.children
                 self._name_result(frame, name, Citable(Scope(context.scope)))
@@ -166,7 +181,8 @@ class BlockReader:
                 return None
             case "prose":
                 return Prose(span, tree.children[0].value)
-        steps = chains.steps(context, tree, self._indices)
+        links = self._terms(statement, lambda: chains.steps(context, tree, count()))
+        steps = [replace(step, index=next(self._indices)) for step in links]
         reader = NoteReader(context, frame.facts, self.citations)
         return Chain(tuple(map(reader.annotated, steps, chains.notes_by_step(steps, statement.notes))))
 
@@ -181,6 +197,7 @@ class BlockReader:
         if frame.depth:
             raise ScriptError(tree, "`import` belongs outside theorems", "move it to the top of the file")
         module = self._load(tree.children[0])
+        self.setting = after(self.setting, module.setting)
         for name, definition in module.definitions.items():
             if frame.context.scope.get(name) is None:
                 frame.context.scope.add(name, definition)
@@ -216,8 +233,8 @@ class BlockReader:
         if statement.tree is not None:
             with collected(self._problems):
                 (tree,), context = statement.tree.children, replace(frame.context, spans={})
-                claim = chains.shown_claim(context, tree)
-                step = Step(step.index, span_of(tree), span_of(statement.tokens[0]), claim, spans=context.spans or {})
+                claim, spans = self._terms(statement, lambda: (chains.shown_claim(context, tree), context.spans))
+                step = Step(step.index, span_of(tree), span_of(statement.tokens[0]), claim, spans=spans or {})
         return NoteReader(frame.context, frame.facts, self.citations).annotated(step, statement.notes)
 
     def _cases(self, frame: Frame, ends: frozenset[str]) -> Cases:

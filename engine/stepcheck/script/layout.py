@@ -31,6 +31,10 @@ _UNFINISHED = _INFIX | {"-", ",", "..", "not", ":"}
 
 
 def statements(lines: Iterable[list[Token]]) -> list[list[Token]]:
+    return [classified(tokens) for tokens in grouped(lines)]
+
+
+def grouped(lines: Iterable[list[Token]]) -> list[list[Token]]:
     """The tokens of each statement. Prose in the middle of a chain comes after the chain."""
     rows = list(lines)
     found: list[list[Token]] = []
@@ -43,7 +47,7 @@ def statements(lines: Iterable[list[Token]]) -> list[list[Token]]:
         else:
             current = list(row)
             found.append(current)
-    return [_classified(tokens) for tokens in found]
+    return found
 
 
 def _keyword(tokens: list[Token]) -> bool:
@@ -98,7 +102,7 @@ def _continues(tokens: list[Token], row: list[Token]) -> bool:
     return first.value in ("by", "expect", "as") and second.type in ("NAME", "STRING", "LABEL", "NUMBER")
 
 
-def _classified(tokens: list[Token]) -> list[Token]:
+def classified(tokens: list[Token]) -> list[Token]:
     """Give a word or sign the type that its neighbours call for."""
     if _keyword(tokens):
         tokens[0] = retyped(tokens[0], tokens[0].value)

@@ -99,6 +99,7 @@ class _Loader:
             Script(path, source, reader.title, items, reading.notation, problems, tuple(reader.citations.unresolved)),
             {name: meaning for name, meaning in meanings.items() if isinstance(meaning, Definition)},
             {name: cited for name, cited in facts.items() if cited.variables},
+            reader.setting,
         )
 
     def _imported(self, name: Token, importer: Path) -> Module:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property, partial
 from importlib.util import cache_from_source
 from pathlib import Path
 
@@ -12,24 +12,26 @@ from lark import Lark, Token, UnexpectedToken
 
 from stepcheck.script.errors import ScriptError, Syntax, collected, span_of
 from stepcheck.script.explanations import explain
-from stepcheck.script.layout import CLOSERS, KEYWORDS, OPENERS, RELATION_TYPES, statements
+from stepcheck.script.layout import CLOSERS, KEYWORDS, OPENERS, RELATION_TYPES, classified, grouped
 from stepcheck.script.model import Problem, Span
-from stepcheck.script.tokens import lines_of_tokens, retyped
+from stepcheck.script.recalling import recalled
+from stepcheck.script.tokens import LINE_BREAK, lines_of_tokens, retyped
 
 _NOTE_STARTS = ("by", "expect", "LABEL")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Statement:
     keyword: str  # "line" for a chain, "prose" for a string
     tokens: list[Token]
     tree: Syntax | None  # None if it could not be parsed
     notes: list[Syntax]  # every `by`, `@label` and `expect`
 
-    @property
+    @cached_property
     def span(self) -> Span:
         return span_of(self.tokens[0], self.tokens[-1])
 
+    @cached_property
     def stray_holes(self) -> list[Token]:
         """Each `?` that is not within a side of a chain."""
         pieces = _without_notes(self.tokens)[self.keyword == "line" :]
@@ -37,10 +39,19 @@ class Statement:
 
 
 def parse(source: str, problems: list[Problem]) -> list[Statement]:
-    return [_statement(tokens, problems) for tokens in statements(lines_of_tokens(source))]
+    """The same text in the same place gives the same Statement as when it was last parsed."""
+    lines, found = LINE_BREAK.split(source), []
+    for tokens in grouped(lines_of_tokens(source)):
+        first, last = tokens[0].line or 0, tokens[-1].line
+        statement, faults = recalled((first, len(tokens), *lines[first - 1 : last]), partial(_statement, tokens))
+        found.append(statement)
+        problems += faults
+    return found
 
 
-def _statement(tokens: list[Token], problems: list[Problem]) -> Statement:
+def _statement(tokens: list[Token]) -> tuple[Statement, list[Problem]]:
+    problems: list[Problem] = []
+    tokens = classified(tokens)
     first = tokens[0].type
     keyword = first if first in KEYWORDS else "prose" if first == "STRING" else "line"
     body, *runs = _without_notes(tokens)
@@ -50,7 +61,7 @@ def _statement(tokens: list[Token], problems: list[Problem]) -> Statement:
     for run in runs:
         with collected(problems):
             notes += _parsed(run, "notes").children
-    return Statement(keyword, tokens, tree, notes)
+    return Statement(keyword, tokens, tree, notes), problems
 
 
 def _without_notes(tokens: list[Token]) -> list[list[Token]]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterator
+from functools import lru_cache
 
 from lark import Token
 
@@ -52,9 +53,13 @@ def decoded(data: bytes) -> str:
 def lines_of_tokens(source: str) -> Iterator[list[Token]]:
     """The tokens of each line that has any. A symbol or reserved word that is in no class is its own type."""
     for number, text in enumerate(LINE_BREAK.split(source), 1):
-        tokens = [_token(match, number) for match in _TOKEN.finditer(text) if match.lastgroup != "SKIP"]
-        if tokens:
-            yield tokens
+        if tokens := _tokens(text, number):
+            yield list(tokens)
+
+
+@lru_cache(maxsize=1 << 12)
+def _tokens(text: str, line: int) -> tuple[Token, ...]:
+    return tuple(_token(match, line) for match in _TOKEN.finditer(text) if match.lastgroup != "SKIP")
 
 
 def _token(match: re.Match[str], line: int) -> Token:
