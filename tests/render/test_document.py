@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from render.judged import claim, judged
-from render.test_text import DECLARATIONS, random_number
+from render.random_terms import DECLARATIONS, random_text
 from stepcheck.check.results import Fact, Verdict
 from stepcheck.refute.witness import Witness
 from stepcheck.render.document.compose import sections
@@ -56,7 +56,7 @@ def test_what_changes_is_highlighted_and_listed(step, highlighted, changes):
 def test_a_highlight_never_alters_the_formula():
     rng, marked = random.Random(5), 0
     for _ in range(150):
-        left = random_number(rng, 4)
+        left = random_text(rng, "number", 4)
         place = rng.choice([*re.finditer(r"\b[xy]\b(?= [-+*/] )|^", left)])
         right = f"{left[: place.start()]}{'(2*y)' if place[0] else '3*'}{left[place.end() :]}"
         link = last_link(f"{left} = {right}")

@@ -1,7 +1,7 @@
 import pytest
 
 from render.judged import read
-from render.test_text import DECLARATIONS
+from render.random_terms import DECLARATIONS
 from stepcheck.render.latex import latex_text
 from stepcheck.render.latex.escape import escaped
 from stepcheck.render.latex.names import spelt
@@ -31,7 +31,7 @@ def bare(latex):
         ("x^(1/(2*y))", "x^{1/(2y)}"),
         ("x/y * n/k", r"\frac{x}{y} \frac{n}{k}"),
         ("(2*n)! * binom(n, k + 1)", r"(2n)! \binom{n}{k + 1}"),
-        ("y*log(x) + log(x)*y + log(x)^2", r"y \log x + \log(x) y + \log(x)^{2}"),
+        ("y*log(x) + log(x)*y + log(x)^2", r"y \log x + \log(x) y + (\log x)^{2}"),
         ("log(x^2) + exp(-x)", r"\log(x^{2}) + \mathrm{e}^{-x}"),
         ("x * sum(a[i] for i in 1..n)", r"x \sum_{i=1}^{n} a_{i}"),
         ("sum(a[i] for i in 1..n) * x", r"(\sum_{i=1}^{n} a_{i}) x"),

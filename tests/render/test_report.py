@@ -6,7 +6,7 @@ import pytest
 
 from outside import needs_tex, tex_complaints, two_columns
 from render.judged import claim, judged
-from render.test_text import DECLARATIONS, random_number
+from render.random_terms import DECLARATIONS, random_text
 from stepcheck.check.results import Verdict
 from stepcheck.refute.witness import Space, Witness
 from stepcheck.render.document.witnesses import value
@@ -137,7 +137,8 @@ def test_line_ends_and_folders_do_not_change_the_bytes():
 def random_chains(seed, count):
     rng = random.Random(seed)
     return judged(
-        DECLARATIONS + "\n".join(f"{random_number(rng, 5)} = {random_number(rng, 7)} @{k}" for k in range(count))
+        DECLARATIONS
+        + "\n".join(f"{random_text(rng, 'number', 5)} = {random_text(rng, 'number', 7)} @{k}" for k in range(count))
     )
 
 

@@ -1,8 +1,7 @@
-import random
-
 import pytest
 
-from render.judged import claim, read
+from render.judged import claim
+from render.random_terms import DECLARATIONS
 from stepcheck.render.text import script_text
 from stepcheck.terms import (
     EULER,
@@ -23,23 +22,6 @@ from stepcheck.terms import (
     power,
     variable,
 )  # fmt: skip
-
-DECLARATIONS = """
-let x, y : real
-let n, k : nat
-let a[i], w[i, j], f(t) : real
-let A, B : event
-let X, Y : random real
-let Z[i] : random real
-let M : matrix(n, n)
-let v : vector(n)
-let V : set
-let I : interval
-let L : approach
-define m = x + y
-define g(t) = t^2 + y
-define s[j] = a[j] * x
-"""
 
 
 @pytest.mark.parametrize(
@@ -83,29 +65,6 @@ def test_prints_as_written(text):
     printed = script_text(claim(DECLARATIONS, text))
     assert claim(DECLARATIONS, printed) is claim(DECLARATIONS, text)
     assert printed == text
-
-
-def random_number(rng, depth, names=("x", "y", "n", "2", "0.5", "m", "pi", "a[k]")):
-    if not depth:
-        return rng.choice(names)
-    bound = rng.choice("ijx")
-    form = rng.choice(
-        [
-            *["@ + @", "@ - @ + @", "@ * @ * @", "@ / @", "-@", "@^@", "@!", "log(@)", "g(@)", "max(@, @)"],
-            *["(@ if @ < @ else @)", f"sum(# for {bound} in 1..n if # > 0)", f"integral(# for {bound} in @..@)"],
-            "at(@, y = @)",
-        ]
-    )
-    scopes = {"@": names, "#": (*names, bound, bound)}
-    return "".join(f"({random_number(rng, rng.randrange(depth), scopes[c])})" if c in scopes else c for c in form)
-
-
-def test_random_terms_read_back_the_same():
-    rng = random.Random(1)
-    lines = [f"assume {random_number(rng, 4)} < {random_number(rng, 2)}" for _ in range(300)]
-    terms = [item.statement for item in read(DECLARATIONS + "\n".join(lines)).items[-300:]]
-    again = read(DECLARATIONS + "\n".join(f"assume {script_text(term)}" for term in terms))
-    assert [item.statement for item in again.items[-300:]] == terms
 
 
 def test_core_terms_are_respelt():

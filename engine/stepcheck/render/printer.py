@@ -81,8 +81,7 @@ class Printer(ABC):
         if op == "lambda" and (definition := _named_function(term)):
             return self.form(definition)
         if op == "add":
-            rest = "".join([self.addend(arg, term) for arg in args[1:]])
-            return Printed(self.text(args[0], Level.SIGNED) + rest, Level.SUM)
+            return Printed(self.total(term), Level.SUM)
         if is_comparison_chain(term):
             rest = "".join([self.sign(link.op, link) + self.text(link.args[1], Level.SUM) for link in args])
             return Printed(self.text(args[0].args[0], Level.SUM) + rest, Level.RELATION)
@@ -95,10 +94,25 @@ class Printer(ABC):
     def operand(self, term: Term, parent: Term, wanted: Level) -> str:
         return self.text(term, wanted)
 
-    def addend(self, term: Term, total: Term) -> str:
-        if term.op == "neg":
-            return self.sign("neg", total) + self.text(term.args[0], Level.PRODUCT)
-        return self.sign("add", total) + self.text(term, Level.PRODUCT)
+    def total(self, term: Term) -> str:
+        first, *rest = term.args
+        encloses = [*map(self.would_capture, term.args, rest), False]
+        addends = [self.addend(arg, term, enclosed) for arg, enclosed in zip(rest, encloses[1:], strict=True)]
+        return self.summand(first, Level.SIGNED, encloses[0]) + "".join(addends)
+
+    def would_capture(self, term: Term, following: Term) -> bool:
+        """Whether a binder that ends one term of a sum would seem to reach the next."""
+        return False
+
+    def summand(self, term: Term, wanted: Level, enclosed: bool) -> str:
+        printed = self.printed(term)
+        return (
+            printed.closed if enclosed and printed.closed and printed.level >= wanted else self.fitted(printed, wanted)
+        )
+
+    def addend(self, term: Term, total: Term, enclosed: bool) -> str:
+        op, size = ("neg", term.args[0]) if term.op == "neg" else ("add", term)
+        return self.sign(op, total) + self.summand(size, Level.PRODUCT, enclosed)
 
     def symbol(self, term: Term) -> Symbol:
         """The symbol of a free or bound variable, or of a definition."""

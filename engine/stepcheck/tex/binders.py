@@ -105,14 +105,14 @@ def _name_of_set(name: Node, domain: Node) -> str:
     return domain.text if domain.kind == "symbol" and not domain.kids else f"set_{crc32(repr(domain).encode()):08x}"
 
 
-def _as_range(domain: Node) -> Node:
+def as_range(domain: Node) -> Node:
     is_run = domain.kind == "set" and len(domain.kids) == 1 and domain.kids[0].kids[2:] == domain.kids[0].kids[:1]
     return domain.kids[0].kids[1] if is_run and domain.kids[0].kind == "big" else domain
 
 
 def _discrete(reader: Interpreter, phrase: Node) -> Term:
     op, (name, domain, body, *conditions) = "all" if phrase.text == "each" else phrase.text, phrase.kids
-    domain = _as_range(domain)
+    domain = as_range(domain)
     op = "all" if op == "prod" and key_of(body) in reader.glossary.events else op
     is_listed = domain.kind == "set" and all(each.kind in ("number", "neg") for each in domain.kids)
     if is_listed and not conditions and op in ("sum", "prod"):
@@ -176,7 +176,7 @@ def _slope(reader: Interpreter, phrase: Node) -> Term:
 
 
 def membership(reader: Interpreter, value: Term, domain: Node) -> Term:
-    domain = _as_range(domain)
+    domain = as_range(domain)
     if domain.kind == "tuple" and len(domain.kids) == 2 and domain.text:
         low, high = (_end(reader, end) for end in domain.kids)
         bounds = [

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from stepcheck.tex.rows import Row
 
 _D = Node("letter", "d_up")
+_ORDERS = [str(order) for order in range(2, 21)]
 _DIFFERENTIALS = ("d", "d_up", "partial")
 
 
@@ -73,7 +74,7 @@ def derivative(row: Row, item: Node) -> Node:
     order = scripts_of(mark)[1]
     variables = [each for each in bottom if stem(each) not in _DIFFERENTIALS]
     if len(variables) == 1 and order is not NOTHING:
-        if order.text not in ("2", "3", "4") or scripts_of(variables[0])[1] != order:
+        if order.text not in _ORDERS or scripts_of(variables[0])[1] != order:
             raise Unreadable("a derivative of this order")
         variables = [variables[0]._replace(kids=(*variables[0].kids[:2], NOTHING))] * int(order.text)
     body = row.inner(top) if top else _differentiated(row, variables)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from stepcheck.tex.neutral import holds_arguments
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.usage import is_label, stem, unwrapped
 from stepcheck.tex.vocabulary import DIVERGENCES, LAWS, LETTERS, MOMENTS, PROBABILITIES
@@ -20,7 +21,7 @@ _STATEMENTS = ("relation", "and", "or", "not")
 def call(row: Row, name: Node) -> Node | None:
     """None if the name is only a factor. Otherwise its arguments are taken from the row."""
     phraser, bracket = row.phraser, unwrapped(row.ahead)
-    is_bracket = bracket.kind == "fence" and bracket.text in "([{" and bracket.kids[0].kind != "table"
+    is_bracket = holds_arguments(bracket)
     operator = _moment_named(phraser, name, bracket)
     measure = name.kids[1] if name.kind == "scripted" else NOTHING
     if operator and not is_bracket and row.items and row.ahead.kind not in ("sign", "times"):
@@ -63,6 +64,8 @@ def call(row: Row, name: Node) -> Node | None:
 
 def _moment_named(phraser: Phraser, name: Node, bracket: Node) -> str:
     letter = stem(name)
+    if letter in phraser.usage.declared:
+        return ""
     if letter in ("E", "E_up", "E_vec") and bracket.kind != "fence":
         return "E" * (letter == "E_up" and phraser.usage.key(name) in phraser.usage.applied)
     if letter == "E":
@@ -70,14 +73,19 @@ def _moment_named(phraser: Phraser, name: Node, bracket: Node) -> str:
     return MOMENTS.get(letter, "")
 
 
-def _groups(phraser: Phraser, inside: Node, *separators: str) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
+def groups(phraser: Phraser, inside: Node, *separators: str) -> tuple[tuple[Node, ...], tuple[Node, ...]]:
     """The entries before the first of these separators, and those after it."""
     kids = inside.kids if inside.kind == "list" else (inside,)
     cut = next((at for at, kid in enumerate(kids) if kid.kind == "separator" and kid.text in separators), len(kids))
     before, after = (Node("list", "", half) for half in (kids[:cut], kids[cut + 1 :]))
     if any(kid.kind == "words" for kid in kids):
-        return (phraser.phrase(before),), (phraser.phrase(after),) if after.kids else ()
+        return _statements(phraser, before), _statements(phraser, after) if after.kids else ()
     return phraser.listed(before), phraser.listed(after)
+
+
+def _statements(phraser: Phraser, listed: Node) -> tuple[Node, ...]:
+    phrase = phraser.phrase(listed)
+    return phrase.kids if phrase.kind == "tuple" and not phrase.text else (phrase,)
 
 
 def _measure(phraser: Phraser, script: Node) -> Node:
@@ -85,7 +93,7 @@ def _measure(phraser: Phraser, script: Node) -> Node:
 
 
 def moment(phraser: Phraser, operator: str, inside: Node, measure: Node) -> Node:
-    values, given = _groups(phraser, inside, "|")
+    values, given = groups(phraser, inside, "|")
     return Node("moment", operator, (Node("tuple", "", values), Node("tuple", "", given), _measure(phraser, measure)))
 
 
@@ -98,7 +106,7 @@ def _known(phraser: Phraser, symbol: Node, inside: Node) -> Node | None:
     if name in DIVERGENCES or ("‖" in separators and name in ("D", "D_up")):
         return Node("divergence", "", phraser.listed(inside)) if count == 2 else None
     if name in LAWS or (name in ("N", "Gamma") and count > 1 + (name == "Gamma")):
-        values, parameters = _groups(phraser, inside, ";", "|")
+        values, parameters = groups(phraser, inside, ";", "|")
         law = Node("law", LAWS.get(name, "Normal" if name == "N" else name), parameters or values)
         return Node("density", "", (law, *values)) if parameters else law
     meaning = usage.meanings.get(name) or {("Gamma", 1): "gamma", ("B_up", 2): "beta"}.get((name, count))
@@ -109,7 +117,7 @@ def _known(phraser: Phraser, symbol: Node, inside: Node) -> Node | None:
     if meaning and not symbol.kids:
         return Node("function", meaning, phraser.listed(inside))
     if name in PROBABILITIES and not symbol.kids and (name != "p" or separators or "p" in usage.applied):
-        events, given = _groups(phraser, inside, "|")
+        events, given = groups(phraser, inside, "|")
         if any(_is_event(each, name == "p") for each in events):
             return Node("chance", "", (Node("tuple", "", events), Node("tuple", "", given)))
     return None
@@ -127,7 +135,7 @@ def _is_event(phrase: Node, is_density: bool) -> bool:
 
 def _applied(phraser: Phraser, symbol: Node, inside: Node) -> Node:
     """A density's letter is shared, so its name takes in those of its arguments: p(x) and p(y) are unrelated."""
-    values, given = _groups(phraser, inside, "|")
+    values, given = groups(phraser, inside, "|")
     is_density = symbol.text in PROBABILITIES or _DENSITY.fullmatch(symbol.text)
     if not given and (not is_density or symbol.text in phraser.usage.declared):
         return Node("call", "", (symbol, *values))

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from stepcheck.tex.syntax import Node
 from stepcheck.tex.tokens import Unreadable
 
-_INDEX = Node("symbol", "k_")
+INDEX = Node("symbol", "k_")
 
 
 def elided(operator: str, items: Sequence[Node]) -> list[Node]:
@@ -24,7 +24,7 @@ def elided(operator: str, items: Sequence[Node]) -> list[Node]:
             if start == place - 1 and start and _pattern(items[start - 1], items[start], set()) == pattern:
                 break  # the first two do not differ by 1
             if start == place - 1 or (second and _instance(pattern, second) == items[place - 1]):
-                run = Node("big", operator, (_INDEX, Node("range", "", (first, last)), pattern))
+                run = Node("big", operator, (INDEX, Node("range", "", (first, last)), pattern))
                 return [*items[:start], run, *elided(operator, items[place + 2 :])]
     if operator == "each":  # it may yet be the argument of something arbitrary
         return list(items)
@@ -37,7 +37,7 @@ def _pattern(first: Node, last: Node, ends: set[tuple[Node, Node]]) -> Node | No
         return first
     if first.kind == "number" or (first.kind == "symbol" and not first.kids):
         ends.add((first, last))
-        return _INDEX if first.kind == "number" or last.kind != "symbol" or len(first.text) == 1 else None
+        return INDEX if first.kind == "number" or last.kind != "symbol" or len(first.text) == 1 else None
     if first[:2] != last[:2] or len(first.kids) != len(last.kids):
         return None
     kids = [_pattern(*pair, ends) for pair in zip(first.kids, last.kids, strict=True)]
@@ -45,8 +45,10 @@ def _pattern(first: Node, last: Node, ends: set[tuple[Node, Node]]) -> Node | No
 
 
 def _instance(pattern: Node, value: Node) -> Node:
-    return replaced(pattern, _INDEX, value)
+    return replaced(pattern, INDEX, value)
 
 
 def replaced(phrase: Node, old: Node, new: Node) -> Node:
-    return new if phrase == old else phrase._replace(kids=tuple(replaced(kid, old, new) for kid in phrase.kids))
+    if phrase == old:
+        return new
+    return phrase._replace(kids=tuple(replaced(kid, old, new) for kid in phrase.kids)) if phrase.kids else phrase

@@ -22,7 +22,7 @@ def term(reader: Interpreter, phrase: Node) -> Term:
             return node("shaped", variable("ones_" + "_".join(map(repr, sizes)), Kind.MATRIX), *sizes)
         return node("eye", sizes[0]) if phrase.text == "I" else node("zeros", *sizes)
     if kind == "table":
-        return _table([[reader.value(entry) for entry in line.kids] for line in kids])
+        return written_out([[reader.value(entry) for entry in line.kids] for line in kids])
     if kind == "abs" and (kids[0].kind == "set" or "_cal" in kids[0].text):
         return reader.opaque(phrase)
     inner = reader.value(kids[0])
@@ -46,7 +46,7 @@ def term(reader: Interpreter, phrase: Node) -> Term:
     return node("transpose" if kind == "transpose" else "norm", inner)
 
 
-def _table(lines: list[list[Term]]) -> Term:
+def written_out(lines: list[list[Term]]) -> Term:
     rows, columns = number(len(lines)), number(len(lines[0]))
     if any(len(line) != len(lines[0]) or any(each.kind is Kind.MATRIX for each in line) for line in lines):
         raise Unreadable("a block matrix")

@@ -240,12 +240,8 @@ class Interpreter:
             if inner.kind is not Kind.MATRIX and not any(part.op == "scalar" for part in inner.subterms()):
                 raise Unreadable(f"the {name} of what seems to be a number")
             return node(name, self.shapes.square(inner)) if inner.kind is Kind.MATRIX else inner
-        if name in _RECIPROCALS:
-            return node("div", ONE, node(_RECIPROCALS[name], self.number(kids[0])))
-        if name == "erfc":
-            return add(ONE, node("neg", node("erf", self.number(kids[0]))))
-        if name == "logit":
-            return node("log", node("div", self.number(kids[0]), add(ONE, node("neg", self.number(kids[0])))))
+        if (other := spelt_out(phrase)) is not phrase:
+            return self.term(other)
         if _COUNTS.get(name) == len(kids) or (name in ("min", "max") and len(kids) > 1):
             return node(name, *map(self.number, kids))
         return self.opaque(phrase)
@@ -298,6 +294,22 @@ class Interpreter:
         for value, condition in reversed(list(zip(values, conditions[:-1], strict=False))):
             term = node("if", self.statement(condition), value, term)
         return term
+
+
+def spelt_out(function: Node) -> Node:
+    """A function that has no operator of its own, in terms of those that have."""
+    name, one = function.text, Node("number", "1")
+
+    def complement(phrase: Node) -> Node:
+        return Node("add", "", (one, Node("neg", "", (phrase,))))
+
+    if name in _RECIPROCALS:
+        return Node("div", "", (one, function._replace(text=_RECIPROCALS[name])))
+    if name == "erfc":
+        return complement(function._replace(text="erf"))
+    if name == "logit":
+        return Node("function", "log", (Node("div", "", (function.kids[0], complement(function.kids[0]))),))
+    return function
 
 
 def _literal(text: str) -> Term:

@@ -22,6 +22,11 @@ def scripts_of(node: Node) -> tuple[Node, ...]:
     return node.kids[1:] if node.kind == "scripted" else (NOTHING, NOTHING)
 
 
+def holds_arguments(bracket: Node) -> bool:
+    """Whether it could, as the brackets of a matrix do not."""
+    return bracket.kind == "fence" and bracket.text in "([{" and bracket.kids[0][:2] != ("table", "")
+
+
 def mentions(items: Sequence[Node], variables: set[str]) -> bool:
     """Whether one of the variables is free in these items."""
     for item in items:

@@ -17,7 +17,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from stepcheck.tex import rows
+from stepcheck.tex import calls, rows
 from stepcheck.tex.calculus import differentiates
 from stepcheck.tex.ellipses import elided
 from stepcheck.tex.lexemes import MAX_NESTING
@@ -95,7 +95,7 @@ class Phraser:
                 root = Node("pow", "", (body, Node("div", "", (Node("number", "1"), degree))))
                 return Node("function", "sqrt", (body,)) if degree.text == "2" else root
             case "fence":
-                return self._fence(node)
+                return self.fence(node)
             case "relation":
                 sides = [self.phrase(side) for side in node.kids[::2]]
                 links = zip(sides, node.kids[1::2], sides[1:], strict=False)
@@ -103,9 +103,9 @@ class Phraser:
             case "property":
                 return node._replace(kids=tuple(map(self.phrase, node.kids)))
             case "list":
-                return self._list(node)
+                return self.sentence(node)
             case "table":
-                return self._table(node)
+                return self.table(node)
         raise Unreadable(_CONSTRUCTS.get(node.kind, f"`{node.text}` in this position"))
 
     def _operation(self, node: Node) -> Node:
@@ -114,7 +114,7 @@ class Phraser:
             return Node("call", "", (Node("symbol", "double_factorial"), self.phrase(inner.kids[0])))
         return Node("div" if node.kind == "frac" else node.kind, "", tuple(map(self.phrase, node.kids)))
 
-    def _list(self, node: Node) -> Node:
+    def sentence(self, node: Node) -> Node:
         words = {kid.text for kid in node.kids if kid.kind in ("words", "arrow")}
         if len(node.kids) == 3 and node.kids[1].text in _QUANTIFIERS:
             return rows.Row(
@@ -130,13 +130,25 @@ class Phraser:
 
     def listed(self, node: Node) -> tuple[Node, ...]:
         """The entries of a list; one with an ellipsis has an `each` over the part that it stands for."""
-        entries = parts(node) if node.kind == "list" else [node]
-        return tuple(elided("each", [each if each.kind == "dots" else self.phrase(each) for each in entries]))
+        return tuple(
+            elided("each", [each if each.kind == "dots" else self.phrase(each) for each in self.entries(node)])
+        )
 
-    def _fence(self, node: Node) -> Node:
+    def entries(self, node: Node) -> list[Node]:
+        return parts(node) if node.kind == "list" else [node]
+
+    def call(self, row: rows.Row, name: Node) -> Node | None:
+        return calls.call(row, name)
+
+    def bound_by(self, operator: str, extent: Node, above: Node, body: Node, *conditions: Node) -> Node:
+        """`extent` is as under a sum. The body and conditions are phrases already."""
+        domain, implied = rows.domain_of(self, extent, above)
+        return Node("big", operator, (self.phrase(rows.variable_of(extent)), domain, body, *implied, *conditions))
+
+    def fence(self, node: Node) -> Node:
         inside = node.kids[0]
         if inside.kind == "table" and not inside.text:
-            return self._table(inside._replace(text=node.text))
+            return self.table(inside._replace(text=node.text))
         if node.text == "{" and inside.kind == "list" and inside.kids[1].kind == "separator":
             return Node("set", "".join(kid.text for kid in inside.kids[1::2]), self.listed(inside))
         if node.text == "<":
@@ -150,7 +162,7 @@ class Phraser:
             raise Unreadable("brackets that do not match")
         return Node(_FENCES[node.text], "", (phrase,)) if node.text in _FENCES else phrase
 
-    def _table(self, node: Node) -> Node:
+    def table(self, node: Node) -> Node:
         if node.text == "{":
             return Node("cases", "", tuple(part for line in node.kids for part in self._case(line)))
         if any(each.kind == "dots" for each in node.walk()):
@@ -189,7 +201,10 @@ class Phraser:
             return inner if below.text in ("2", "F", "F_up") else Node("opaque", f"norm_{spelling(below)}", inner.kids)
         if (above is not NOTHING and above.text not in ("2", "T", "T_up")) or below.kind == "relation":
             return rows.evaluated(self, inner, below, above)
-        return Node("entry", "", (inner, *map(self.phrase, parts(below))))
+        return self.entry(inner, below)
+
+    def entry(self, matrix: Node, script: Node) -> Node:
+        return Node("entry", "", (matrix, *map(self.phrase, parts(script))))
 
     def scripted(self, node: Node, base: Node) -> Node:
         """`base` with the node's superscript and primes."""

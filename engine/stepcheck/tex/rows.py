@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from stepcheck.tex import calculus, calls
 from stepcheck.tex.ellipses import elided
-from stepcheck.tex.neutral import WHOLE, joined, mentions, scripts_of
+from stepcheck.tex.neutral import WHOLE, holds_arguments, items_of, joined, mentions, scripts_of
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
-from stepcheck.tex.usage import is_raised_twice, is_simple, parts, stem, unwrapped
+from stepcheck.tex.usage import is_raised_twice, is_simple, stem, unwrapped
 
 if TYPE_CHECKING:
     from stepcheck.tex.phrases import Phraser
@@ -127,7 +127,7 @@ class Row:
         if stem(item) == "Delta" and item.kind == "letter" and stem(self.ahead):
             self.items[0] = _prefixed("Delta", self.ahead)
             return self.factor()
-        if stem(item) and not is_raised_twice(item) and (call := calls.call(self, item)):
+        if stem(item) and not is_raised_twice(item) and (call := phraser.call(self, item)):
             return call
         return item if item.kind == "dots" else phraser.phrase(item)
 
@@ -139,13 +139,13 @@ class Row:
         if bracket.kind == "factorial":
             return Node("factorial", "", (inner,))
         if bracket.kids[1] is not NOTHING:
-            inner = Node("entry", "", (inner, *map(self.phraser.phrase, parts(bracket.kids[1]))))
+            inner = self.phraser.entry(inner, bracket.kids[1])
         return self.phraser.scripted(bracket, inner)
 
     def _function(self, item: Node) -> Node:
         name, (base, exponent), phraser = unwrapped(item).text, scripts_of(item), self.phraser
         bracket, outer = unwrapped(self.ahead), NOTHING
-        if bracket.kind == "fence" and bracket.text in "([{" and bracket.kids[0].kind != "table":
+        if holds_arguments(bracket):
             written = self.items.pop(0)
             is_inside = name in ("log", "ln", "det", "trace") and not is_simple(bracket.kids[0])
             if bracket.kids[0].kind == "list":
@@ -192,11 +192,11 @@ class Row:
             return self.rescripted(bracket, Node("function", name, phraser.listed(unwrapped(bracket).kids[0])))
         if below is NOTHING:
             below = self._unsaid_index(name)
-        entries = parts(below) if below.kind == "list" else [below]
+        entries = phraser.entries(below)
         count = next((place + 1 for place, entry in enumerate(entries) if entry.kind == "relation"), len(entries))
-        variables = [_variable(entry) for entry in entries[:count]]
+        variables = [variable_of(entry) for entry in entries[:count]]
         phraser.bound += map(stem, variables)
-        domain, conditions = self._domain(entries[count - 1], above, name)
+        domain, conditions = domain_of(phraser, entries[count - 1], above)
         conditions += map(phraser.phrase, entries[count:])
         body = self._body(name, {stem(each) for each in variables})
         del phraser.bound[-len(variables) :]
@@ -210,27 +210,6 @@ class Row:
             raise Unreadable(f"a `{name}` that does not name its variable")
         return Node("letter", indices[0])
 
-    def _domain(self, entry: Node, above: Node, name: str) -> tuple[Node, list[Node]]:
-        phrase = self.phraser.phrase
-        if entry.kind != "relation":
-            known = self.phraser.usage.ranges.get(stem(entry))
-            if above is not NOTHING:
-                return Node("range", "", (Node("number", "1"), phrase(above))), []
-            return self._domain(*known, name) if known and known[0].kind == "relation" else (WHOLE, [])
-        signs, sides = [sign.text for sign in entry.kids[1::2]], entry.kids[::2]
-        if signs == ["tends"]:
-            side = {"plus": "+", "minus": "-"}.get(scripts_of(sides[1])[1].text, "")
-            return Node("approach", side, (phrase(sides[1].kids[0] if side else sides[1]),)), []
-        if signs == ["member"]:
-            return phrase(sides[1]), []
-        if signs == ["eq"] and above is not NOTHING:
-            return Node("range", "", (phrase(sides[1]), phrase(above))), []
-        if signs == ["le", "le"]:
-            return Node("range", "", (phrase(sides[0]), phrase(sides[2]))), []
-        if signs == ["ge"]:
-            return Node("range", "", (phrase(sides[1]), Node("constant", "oo"))), []
-        return self._domain(_variable(entry), above, name)[0], [phrase(entry)]
-
     def _body(self, name: str, variables: set[str]) -> Node:
         """To the end of the product, and on through any terms that would otherwise leave the index free."""
         end = self.end_of_product(0)
@@ -239,7 +218,8 @@ class Row:
             if last + 1 < end and self.items[last + 1].kind == "times" and self.phraser.choose("product", True):
                 end = last + 1
         while end < len(self.items) and mentions(self.items[end : (further := self.end_of_product(end))], variables):
-            if name == "limit" and not self.phraser.choose("reach", True):
+            may_be_free = name == "limit" or not variables.isdisjoint(self.phraser.usage.declared)
+            if may_be_free and not self.phraser.choose("reach", True):
                 break
             end = further
         body, self.items = self.items[:end], self.items[end:]
@@ -252,7 +232,33 @@ class Row:
         )
 
 
-def _variable(entry: Node) -> Node:
+def domain_of(phraser: Phraser, entry: Node, above: Node) -> tuple[Node, list[Node]]:
+    """What an operator with these limits runs over, and any condition that they put on it."""
+    phrase = phraser.phrase
+    if entry.kind != "relation":
+        known = phraser.usage.ranges.get(stem(entry))
+        if above is not NOTHING:
+            return Node("range", "", (Node("number", "1"), phrase(above))), []
+        return domain_of(phraser, *known) if known and known[0].kind == "relation" else (WHOLE, [])
+    signs, sides = [sign.text for sign in entry.kids[1::2]], entry.kids[::2]
+    if signs == ["tends"]:
+        *before, last = items_of(sides[1])
+        below, mark = scripts_of(last)
+        if side := {"plus": "+", "minus": "-"}.get(mark.text, ""):
+            last = last.kids[0] if below is NOTHING else last._replace(kids=(*last.kids[:2], NOTHING))
+        return Node("approach", side, (phrase(joined("row", [*before, last])),)), []
+    if signs == ["member"]:
+        return phrase(sides[1]), []
+    if signs == ["eq"] and above is not NOTHING:
+        return Node("range", "", (phrase(sides[1]), phrase(above))), []
+    if signs == ["le", "le"]:
+        return Node("range", "", (phrase(sides[0]), phrase(sides[2]))), []
+    if signs == ["ge"]:
+        return Node("range", "", (phrase(sides[1]), Node("constant", "oo"))), []
+    return domain_of(phraser, variable_of(entry), above)[0], [phrase(entry)]
+
+
+def variable_of(entry: Node) -> Node:
     sides = entry.kids[::2] if entry.kind == "relation" else (entry,)
     variable = sides[len(sides) // 3]
     if not stem(variable):

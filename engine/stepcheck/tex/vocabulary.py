@@ -100,10 +100,29 @@ UNICODE = {_greek(name): "\\" + name for name in _GREEK.split()} | {
     "∩": r"\cap", "∪": r"\cup", "∇": r"\nabla", "⊤": r"\top", "ϵ": r"\epsilon", "ϕ": r"\phi",
 }  # fmt: skip
 
+# How reports say what has no symbol, by operator.
+QUANTIFYING = {
+    "all": "for all",
+    "any": "for some",
+    "almost": "for all but finitely many",
+    "eventually": "eventually, as",
+}
+FURTHER_RANGES = {"all": "and all", "any": "and some"}  # after a range that has a condition
+OF_ONE = {
+    "continuous": "is continuous", "smooth": "is smooth", "symmetric": "is symmetric", "invertible": "is invertible",
+    "posdef": "is positive definite", "defined": "is defined", "exists": "exists", "always": "at every outcome",
+}  # fmt: skip
+OF_SEVERAL = {
+    "independent": "are independent", "iid": "are i.i.d.", "identical": "are identically distributed",
+    "disjoint": "are disjoint", "partition": "partition the sample space",
+}  # fmt: skip
+DENSITIES = {"pdf": "f", "pmf": "p", "cdf": "F"}
+COUNTERS = frozenset("ijklmnKMN")  # letters that are taken to tend to infinity through the naturals
+
 MOMENTS = _spellings(E="E_up E_bb E_vec", Var="Var var V_bb V_up", Cov="Cov cov")
 PROBABILITIES = frozenset({"P", "Pr", "P_up", "P_bb", "Prob", "p"})
 DIVERGENCES = frozenset({"KL", "D_KL", "D_up_KL", "D_cal_KL"})
 LAWS = _spellings(
-    Normal="N_cal N_up Normal", Gamma="Gam Gamma_up Ga", Beta="Bet Beta", Binomial="Bin Binomial Binom",
+    Normal="N_cal N_up Normal", Gamma="Gam Gamma_up Ga", Beta="Bet Beta Beta_up", Binomial="Bin Binomial Binom",
     Poisson="Poiss Poisson Pois", Bernoulli="Bern Bernoulli Ber", Exponential="Exp Exponential",
 )  # fmt: skip

@@ -42,9 +42,9 @@ class HighlightingPrinter(LatexPrinter):
             text, level, closed = super().printed(term)
             return Printed(mark(text), level, mark(closed))
 
-    def addend(self, term: Term, total: Term) -> str:
+    def addend(self, term: Term, total: Term, enclosed: bool) -> str:
         with self._marking(term) as mark:
-            return mark(super().addend(term, total))
+            return mark(super().addend(term, total, enclosed))
 
 
 def _places(change: Change) -> Iterator[tuple[Term | None, Term]]:

@@ -24,6 +24,7 @@ from stepcheck.render.latex.measure import width
 from stepcheck.render.latex.safe import joined
 from stepcheck.render.printer import Level, Printed, Printer, visible
 from stepcheck.terms import Symbol, Term, mul, node
+from stepcheck.tex.vocabulary import FUNCTIONS
 
 _TALL = re.compile(r"\\(frac|binom|sum|prod|int|bigg|bigc[au]p|begin)")
 _LARGE = re.compile(r"\\(sum|prod|int)")
@@ -32,6 +33,7 @@ _WANTS_ROOM = re.compile(rf"(!|{_WORD.pattern})$|^-?\\(sqrt|int)")
 _STARTS_WITH_DIGIT = re.compile(r"(\\frac\{)?\d")
 _NUMERAL = re.compile(r"-?[\d.]+")
 _SHORT, _LONG = 8.0, 200  # no line breaks within brackets that hold so few ems; so many characters are never so few
+_REACHING = frozenset(FUNCTIONS.values())  # functions that can be written with no brackets
 _SIMPLE = ("variable", "bound", "number", "abbreviation", "apply", "pi")
 
 
@@ -82,7 +84,8 @@ class ArithmeticPrinter(Printer):
         )
 
     def commas(self, terms: Iterable[Term]) -> str:
-        return f", {AT_CLAUSE}".join([self.text(term) for term in terms])
+        first, *rest = terms
+        return f", {AT_CLAUSE}".join([self.text(term, Level.OR if rest else Level.ARROW) for term in (first, *rest)])
 
     def open_ended(self, text: str) -> Printed:
         """A form such as a sum, which would take in a factor that came after it."""
@@ -163,8 +166,13 @@ class ArithmeticPrinter(Printer):
         text = self.followed(above, level) + slash + self.followed(below, Level.POWER)
         return Printed(text, level, self.bracketed(text))
 
+    def base(self, term: Term, wanted: Level) -> str:
+        """Before an exponent or a `!`, which `\\log(x + 1)` would seem to take in."""
+        printed = self.printed(term)
+        return self.bracketed(printed.text) if visible(term).op in _REACHING else self.followed(printed, wanted)
+
     def raised(self, base: Term, exponent: str) -> Printed:
-        return Printed(f"{self.followed(self.printed(base), Level.POSTFIX)}^{{{exponent}}}", Level.POWER)
+        return Printed(f"{self.base(base, Level.POSTFIX)}^{{{exponent}}}", Level.POWER)
 
     def root(self, radicand: Term) -> Printed:
         inner = self.printed(radicand)

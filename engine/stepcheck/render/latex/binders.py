@@ -2,18 +2,17 @@
 
 from __future__ import annotations
 
+import re
+
 from stepcheck.render.latex.arithmetic import ArithmeticPrinter, Style
 from stepcheck.render.latex.breaks import AT_CLAUSE, unmarked
-from stepcheck.render.printer import Level, Printed, listed, split_domain, visible
-from stepcheck.terms import Kind, Symbol, Term, sort_of
+from stepcheck.render.printer import INVISIBLE, Level, Printed, listed, split_domain, visible
+from stepcheck.terms import BINDERS, INFINITY, Kind, Symbol, Term, conjunction, sort_of
+from stepcheck.tex.vocabulary import COUNTERS, FURTHER_RANGES, QUANTIFYING
 
+_TIMES = re.compile(r"\\cdot|\\times")  # either would seem to end the body of a product
+_OPEN_ENDED = ("sum", "series", "prod", "limit")
 _LARGE_OPERATORS = {"sum": r"\sum", "series": r"\sum", "prod": r"\prod", "all": r"\bigcap", "any": r"\bigcup"}
-_QUANTIFIERS = {
-    "all": "for all",
-    "any": "for some",
-    "almost": "for all but finitely many",
-    "eventually": "eventually, as",
-}
 
 
 def words(text: str) -> str:
@@ -45,9 +44,13 @@ class BinderPrinter(ArithmeticPrinter):
                 return self._quantified(term, symbol, variable)
             case "sum" | "series" | "prod" | "all" | "any":
                 head = _LARGE_OPERATORS[term.op] + self._limits(term, symbol, variable)
-                return self.open_ended(f"{head} {self._operand(body, symbol)}")
+                operand = self._operand(body, symbol)
+                if term.op == "prod" and _TIMES.search(operand) and visible(body).op in ("mul", "decimal"):
+                    operand = self.bracketed(operand)
+                return self.open_ended(f"{head} {operand}")
             case "limit":
-                return self.open_ended(rf"\lim_{{{self._extent(domain, variable)}}} {self._operand(body, symbol)}")
+                below = self._approach(domain, symbol, variable)
+                return self.open_ended(rf"\lim_{{{below}}} {self._operand(body, symbol)}")
             case "integral":
                 ends = [self.small(end) for end in (domain.args if domain.op == "interval" else [domain])]
                 text = rf"\int_{{{'}^{'.join(ends)}}} {self._operand(body, symbol)} \,\mathrm{{d}}{variable}"
@@ -55,7 +58,9 @@ class BinderPrinter(ArithmeticPrinter):
             case "at":
                 where = f"{variable}={self.small(domain)}"
                 bar = r"\bigg|" if self.style is Style.DISPLAY else r"\big|"
-                return Printed(f"{self._operand(body, symbol)}{bar}_{{{where}}}", Level.SIGNED)
+                with self.inside(symbol):
+                    operand = self.followed(self.printed(body), Level.PRODUCT)
+                return Printed(f"{operand}{bar}_{{{where}}}", Level.SIGNED)
             case "filter":
                 base, conditions = split_domain(term)
                 members = rf"{variable} \in {self.text(base)}"
@@ -66,6 +71,16 @@ class BinderPrinter(ArithmeticPrinter):
             if term.op == "lambda":
                 return Printed(rf"{variable} \mapsto {self.text(body)}", Level.RELATION)
             return Printed(self.bracketed(self.text(body)) + limits, Level.FACTOR)
+
+    def would_capture(self, term: Term, following: Term) -> bool:
+        open_names = set()
+        while term.op in (*_OPEN_ENDED, *INVISIBLE, "mul", "neg", "derivative", "partial", "gradient"):
+            open_names.add(term.data.name if term.op in _OPEN_ENDED else "")
+            term = term.args[0 if term.op in INVISIBLE else -1]
+        if not open_names - {""}:
+            return False
+        unusual = {part.data.name for part in following.subterms() if part.op in BINDERS and part.op not in _OPEN_ENDED}
+        return not open_names.isdisjoint(self.names_in(following) | unusual - {""})
 
     def _operand(self, body: Term, symbol: Symbol) -> str:
         with self.inside(symbol):
@@ -84,7 +99,10 @@ class BinderPrinter(ArithmeticPrinter):
             with self.styled(Style.SCRIPT):
                 below = unmarked(self._extent(base, variable))
         with self.inside(symbol):
-            rows = [below, *[self.small(part) for condition in conditions for part in listed(condition)]]
+            rows = [
+                below,
+                *[self.small(part, wanted=Level.OR) for condition in conditions for part in listed(condition)],
+            ]
         stack = r" \\ {}".join(rows)
         return (rf"_{{\substack{{{stack}}}}}" if conditions else f"_{{{below}}}") + above
 
@@ -97,18 +115,26 @@ class BinderPrinter(ArithmeticPrinter):
             return rf"{variable} \to {unmarked(point)}"
         return variable if domain.op == "anything" else rf"{variable} \in {self.text(domain)}"
 
+    def _approach(self, domain: Term, symbol: Symbol, variable: str) -> str:
+        """Whether it tends to infinity through the naturals or the reals is said, unless its letter tells."""
+        extent, is_sequence = self._extent(domain, variable), domain.data == "nat"
+        if domain.args != (INFINITY,) or is_sequence == (symbol.name in COUNTERS):
+            return extent
+        return rf"{extent},\, {variable} \in \mathbb{{{'N' if is_sequence else 'R'}}}"
+
     def _quantified(self, term: Term, symbol: Symbol, variable: str) -> Printed:
         body, *ranges = self._ranges(term, symbol, variable)
-        return Printed(body + words(_QUANTIFIERS[term.op]) + words("and").join(ranges), Level.ARROW)
+        return Printed(body + words(QUANTIFYING[term.op]) + "".join(ranges), Level.ARROW)
 
     def _ranges(self, term: Term, symbol: Symbol, variable: str) -> list[str]:
         """The innermost statement, then the range of each of a run of like quantifiers."""
         (base, conditions), body = split_domain(term), term.args[1]
-        extent = self._extent(base, variable)
+        extent = self._approach(base, symbol, variable) if base.kind is Kind.APPROACH else self._extent(base, variable)
         with self.inside(symbol):
-            extent += words("with") + self.commas(conditions) if conditions else ""
-            if body.op != term.op:
-                return [self.text(body, Level.OR if body.op in _QUANTIFIERS else Level.ARROW), extent]
+            extent += words("with") + self.text(conjunction(*conditions), Level.OR) if conditions else ""
+            if body.op != term.op or term.op not in FURTHER_RANGES:
+                return [self.text(body, Level.OR if body.op in QUANTIFYING else Level.ARROW), extent]
+            extent += words(FURTHER_RANGES[term.op] if conditions else "and")
             inner = self.fresh(body)
             innermost, *ranges = self._ranges(body, inner, self.named(inner).text)
         return [innermost, extent, *ranges]

@@ -12,6 +12,7 @@ from stepcheck.render.latex.measure import width
 from stepcheck.render.printer import Level, Printed, digits_of, entry_indices, listed, visible
 from stepcheck.render.written import as_written
 from stepcheck.terms import BINDERS, ONE, TRUE, Kind, Symbol, Term, instance
+from stepcheck.tex.vocabulary import DENSITIES, OF_ONE, OF_SEVERAL
 
 _RELATIONS = {
     "eq": "=", "ne": r"\ne", "lt": "<", "le": r"\le", "gt": ">", "ge": r"\ge", "member": r"\in",
@@ -34,13 +35,7 @@ _FENCES = {
     "abs": (r"\lvert", r"\rvert"), "norm": (r"\lVert", r"\rVert"),
     "floor": (r"\lfloor", r"\rfloor"), "ceil": (r"\lceil", r"\rceil"),
 }  # fmt: skip
-_PROPERTIES = {
-    "continuous": "is continuous", "smooth": "is smooth", "symmetric": "is symmetric", "invertible": "is invertible",
-    "posdef": "is positive definite", "defined": "is defined", "exists": "exists", "always": "at every outcome",
-    "independent": "are independent", "iid": "are i.i.d.", "disjoint": "are disjoint",
-    "partition": "partition the sample space",
-}  # fmt: skip
-_DENSITIES = {"pdf": "f", "pmf": "p", "cdf": "F"}
+_PROPERTIES = OF_ONE | OF_SEVERAL
 _WIDEST_EXPONENT = 6.5  # ems, past which e^x is written exp(x)
 
 
@@ -109,7 +104,7 @@ class LatexPrinter(BinderPrinter):
             case "transpose":
                 return self.raised(args[0], r"\top")
             case "factorial":
-                return Printed(self.followed(self.printed(args[0]), Level.ATOM) + "!", Level.POWER)
+                return Printed(self.base(args[0], Level.ATOM) + "!", Level.POWER)
             case "sqrt":
                 return self.root(args[0])
             case "binom":
@@ -144,7 +139,7 @@ class LatexPrinter(BinderPrinter):
             case "eye":
                 return Printed(f"I_{{{self.small(args[0])}}}")
             case "zeros":
-                rows, columns = [self.small(arg, wanted=Level.PRODUCT) for arg in args]
+                rows, columns = [self.small(arg, wanted=Level.FACTOR) for arg in args]
                 return Printed(rf"0_{{{rows}}}" if columns == "1" else rf"0_{{{rows} \times {columns}}}")
         return None
 
@@ -160,7 +155,7 @@ class LatexPrinter(BinderPrinter):
             case "indicator":
                 return Printed(r"\mathbf{1}" + self.bracketed(self._conditioned(args, TRUE), r"\{", r"\}"))
             case "pdf" | "pmf" | "cdf":
-                return Printed(f"{_DENSITIES[term.op]}_{{{self.small(args[0])}}}{self.bracketed(self.text(args[1]))}")
+                return Printed(f"{DENSITIES[term.op]}_{{{self.small(args[0])}}}{self.bracketed(self.text(args[1]))}")
             case "KL":
                 laws = rf" \,\|\, {AT_CLAUSE}".join([self.text(law) for law in args])
                 return Printed(r"\operatorname{KL}" + self.bracketed(laws))
@@ -202,8 +197,8 @@ class LatexPrinter(BinderPrinter):
         with self.styled(Style.INLINE):
             while term.op == "if":
                 condition, then, term = term.args
-                branches.append((self.text(then), rf"\text{{if }} {self.text(condition)}"))
-            branches.append((self.text(term), r"\text{otherwise}"))
+                branches.append((self.text(then, Level.RELATION), rf"\text{{if }} {self.text(condition, Level.OR)}"))
+            branches.append((self.text(term, Level.RELATION), r"\text{otherwise}"))
         for before in ("&", r"\\ \quad") if self.style is Style.DISPLAY else ():  # each condition beside, or below
             rows = unmarked(r" \\ ".join(f"{value} {before} {when}" for value, when in branches))
             cases = rf"\begin{{cases}} {rows} \end{{cases}}"
@@ -219,16 +214,27 @@ class LatexPrinter(BinderPrinter):
             + last
             + words(_PROPERTIES[term.op]).removesuffix("\\ ")
         )
-        return Printed(text if given is TRUE else text + words("given") + self.commas(listed(given)), Level.NOT)
+        text += "" if given is TRUE else words("given") + self._conditioned(listed(given), TRUE)
+        return Printed(text, Level.NOT if term.op in OF_ONE else Level.ARROW)
 
     def _item(self, item: Term, alone: bool) -> str:
         """One of the things that are independent, say. A family on its own is spelt out as `X_1, ..., X_n`."""
-        if alone and item.op == "each" and item.args[0].op == "range" and item.args[1].op != "each":
+        if alone and _is_run(item):
             first, last = [self._item(instance(item, end), alone=False) for end in item.args[0].args]
             return rf"{first}, \dots, {AT_CLAUSE}{last}"
         printed = self.printed(item)
-        is_condition = printed.level <= Level.RELATION and not alone and not _is_set(item)
-        return self.bracketed(printed.text, r"\{", r"\}") if is_condition else printed.text
+        if printed.level > Level.RELATION or _is_set(item) or (alone and printed.level is Level.RELATION):
+            return printed.text
+        return self.bracketed(printed.text, *((r"\{", r"\}") if item.random else "()"))
+
+
+def _is_run(item: Term) -> bool:
+    """Whether its first and last members show what lies between."""
+    if item.op != "each" or item.args[0].op != "range":
+        return False
+    (first, last), body = item.args[0].args, item.args[1]
+    varies = instance(item, first) is not instance(item, last)
+    return first.op in ("number", "variable") and varies and not any(part.op in BINDERS for part in body.subterms())
 
 
 def _is_set(term: Term) -> bool:
