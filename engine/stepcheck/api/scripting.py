@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from stepcheck.api.inference import Uses, is_letter
 from stepcheck.api.notations import FORMULA, Spelling, Survey, survey
 from stepcheck.api.results import InputError
-from stepcheck.render.draft import _declarations as declarations
+from stepcheck.render.draft import declarations
 from stepcheck.render.text import script_text
 from stepcheck.script import parse_script
 from stepcheck.script.functions import CONSTANTS
@@ -77,7 +77,7 @@ class StepScript:
         ]
         self.text = "".join(f"{line.text}\n" for line in self._lines)
 
-    def _uses(self, parts: Sequence[_Part], terms: Sequence[Term], known: Collection[str]) -> Uses:
+    def _uses(self, parts: Sequence[_Part], terms: Sequence[Term], known: dict[str, Term]) -> Uses:
         """The script text is read alone, with its names undeclared. The other parts are `terms` already."""
         texts = [replace(part, text=FORMULA.sub(f"({_STAND_IN})", part.text) or _STAND_IN) for part in parts]
         hiding = _built_ins_as_variables(parts)
@@ -85,7 +85,8 @@ class StepScript:
         script = parse_script("\n".join(lines))
         reported = {found[1] for each in script.problems if (found := _UNDECLARED.fullmatch(each.message))}
         undeclared = (reported | hiding | _names_in(terms)) - {_STAND_IN, *self._declared, *known}
-        return Uses(list(_terms_of(script)), terms, undeclared, self.symbols)
+        random = {name for name, term in known.items() if term.random}
+        return Uses(list(_terms_of(script)), terms, undeclared, self.symbols, random)
 
     def _declarations(self, known: dict[str, Term], uses: Uses, latex: Survey) -> list[str]:
         """A doubtful name is left undeclared, so that the reader reports it with its advice."""
@@ -196,10 +197,11 @@ def _bracketed(side: _Part) -> str:
 
 def _surveyed(parts: Sequence[_Part]) -> Survey:
     places = {formula: part.place for part in parts for formula in FORMULA.findall(part.text)}
-    found = survey(list(places)) if places else Survey()
-    for formula, reason in found.unread.items():
+    sides = [found[1] for part in parts[-2:] if (found := FORMULA.fullmatch(part.text))]
+    latex = survey(list(places), " = ".join(sides)) if places else Survey()
+    for formula, reason in latex.unread.items():
         raise InputError(f"{places[formula]}: cannot read {reason}, in `{formula}`")
-    return found
+    return latex
 
 
 def _written_in(latex: Survey, declared: Collection[str]) -> dict[str, Term]:
@@ -231,8 +233,8 @@ def _head(term: Term) -> Term:
 
 def _names_in(terms: Sequence[Term]) -> set[str]:
     """`at(e, x = 1)` needs an `x` too."""
-    parts = [part for term in terms for part in term.subterms()]
-    return {_plain(part.data.name) for part in parts if part.op in ("variable", "at")}
+    substituted = {name for term in terms for name in re.findall(r", (\w+) = ", script_text(term))}
+    return substituted | {_plain(each.data.name) for term in terms for each in term.free}
 
 
 def _built_ins_as_variables(parts: Sequence[_Part]) -> set[str]:

@@ -12,14 +12,13 @@ from stepcheck.lsp.names import Declaration, Names
 from stepcheck.lsp.outline import Role, is_citing
 from stepcheck.lsp.text import Point, end
 from stepcheck.render.findings import statement_text
-from stepcheck.script.declarations import _KINDS as _SORTS
-from stepcheck.script.declarations import _SHAPES
+from stepcheck.script.declarations import SORT_NAMES
 from stepcheck.script.errors import span_of
 from stepcheck.script.layout import KEYWORDS
 from stepcheck.script.reader import BUILT_IN_NAMES
 from stepcheck.script.tokens import RESERVED
 
-SORTS = (*_SORTS, *_SHAPES, "random")
+SORTS = (*SORT_NAMES, "random")
 _KINDS = {Role.VARIABLE: CompletionItemKind.Variable, Role.DEFINITION: CompletionItemKind.Function}
 _IN_LIBRARY = "library"
 

@@ -12,7 +12,7 @@ from stepcheck.lsp.names import Names
 from stepcheck.lsp.text import Point, holds, start
 from stepcheck.lsp.wording import Wording
 from stepcheck.render.findings import statement_text
-from stepcheck.render.terminal import _fact as fact_lines
+from stepcheck.render.terminal import fact_lines
 from stepcheck.render.text import script_text
 from stepcheck.script.model import Script
 

@@ -64,7 +64,7 @@ def _theorem(run: list[StepResult], name: str) -> Iterator[str]:
     definitions = _definitions(premises)
     everything = [*claims, *premises, *needs]
     yield f"theorem {name}"
-    yield from _declarations(everything, [_head(each.args[0]) for each in definitions])
+    yield from declarations(everything, [_head(each.args[0]) for each in definitions])
     yield from (f"  define {script_text(each)}" for each in definitions)
     yield from (f"  assume {script_text(each)}" for each in [*premises, *needs] if each not in definitions)
     yield f"  show {script_text(claims[0].with_args((claims[0].args[0], *claims[-1].args[1:])))}"
@@ -109,7 +109,7 @@ def _definitions(premises: Sequence[Term]) -> list[Term]:
     return ordered
 
 
-def _declarations(terms: Sequence[Term], defined: Sequence[Term]) -> Iterator[str]:
+def declarations(terms: Sequence[Term], defined: Sequence[Term]) -> Iterator[str]:
     shapes = {_head(part): shape(part) for term in terms for part in term.subterms() if part.op == "shaped"}
     free = {each for term in terms for each in term.free}.difference(defined)
     rows = sorted((each in shapes, _sort(each, shapes.get(each)), _pattern(each)) for each in free)

@@ -63,9 +63,9 @@ def explanation(
         verdict_on(page, script, result)
         page.note("claim", script_text(result.step.claim))
         page.note("side conditions", *map(script_text, result.conditions))
-        page.note("facts used", *[line for fact in result.facts for line in _fact(fact)])
+        page.note("facts used", *[line for fact in result.facts for line in fact_lines(fact)])
         if result.verdict in (Verdict.PROVED, Verdict.CONDITIONAL):
-            axioms = [line for axiom in axioms_under(result.laws) for line in _fact(axiom)]
+            axioms = [line for axiom in axioms_under(result.laws) for line in fact_lines(axiom)]
             page.note("foundations", *axioms or ["no library axiom"])
         page.line()
     return str(page).rstrip()
@@ -81,7 +81,7 @@ def library_text(facts: Sequence[Fact], *, colour: bool = False) -> str:
     return str(page)
 
 
-def _fact(fact: Fact) -> list[str]:
+def fact_lines(fact: Fact) -> list[str]:
     place = f"on line {fact.line}" if fact.line else ""
     title = " ".join(filter(None, [fact.source, fact.name, fact.words and f"({fact.words})", place]))
     return [title, "    " + statement_text(fact)]

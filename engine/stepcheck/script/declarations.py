@@ -23,6 +23,7 @@ _KINDS = {
     "set": Kind.SET, "interval": Kind.INTERVAL, "approach": Kind.APPROACH, "distribution": Kind.LAW,
 }  # fmt: skip
 _SHAPES = {"vector": 1, "matrix": 2}
+SORT_NAMES = (*_KINDS, *_SHAPES)
 
 
 class WrittenSort(NamedTuple):
@@ -44,7 +45,7 @@ def _sort(context: Context, tree: Syntax) -> WrittenSort:
     if word in _SHAPES and context.scope.get(word) is None:
         raise ScriptError(written, f"a {word} needs its size", "write `vector(n)` or `matrix(n, m)`")
     if word and context.scope.get(word) is None:
-        close = "random real" if word == "random" else nearest(word, [*_KINDS, *_SHAPES])
+        close = "random real" if word == "random" else nearest(word, SORT_NAMES)
         sorts = "the sorts include `nat`, `integer`, `real`, `event`, `random real`, `vector(n)` and `set`"
         raise ScriptError(written, f"`{word}` is not a sort", f"did you mean `{close}`?" if close else sorts)
     values = domain(context, written)
@@ -109,7 +110,7 @@ def let(context: Context, tree: Syntax, serials: Scope[int], local: bool) -> Let
         last = serials.get(name)
         serial = 0 if last is None else last + 1
         if local and latex is not None:  # its notation must not reach a namesake in another block
-            serial = next(context.reading.serials)
+            serial = context.reading.serials.lasting(name)
         else:
             serials.add(name, serial)
         family = _family(head, bounds, sort, serial)
@@ -138,7 +139,7 @@ def _parameter(context: Context, tree: Syntax, indexed: bool) -> Parameter:
         return Parameter(name, Argument(context.fresh(name, Kind.INTEGER if indexed else Kind.REAL, vague=True)), None)
     inner, bounds = indices(context, head)
     sort = WrittenSort(Kind.REAL) if written is None else _sort(inner, written)
-    family = _family(head, bounds, sort, next(context.reading.serials))
+    family = _family(head, bounds, sort, next(context.reading.serials.temporary))
     if written is None:
         context.reading.vague.add(family.variable)
     return Parameter(name, family if bounds else Argument(applied(family, ())), sort.kind)
@@ -157,7 +158,8 @@ def define(context: Context, tree: Syntax) -> Define:
     scope = Scope(context.scope)
     placeholders: dict[str, Meaning] = {each.name: each.placeholder for each in parameters}
     term = read_body(context, scope, body, placeholders)
-    symbol = Symbol(name.value, Sort(term.kind, indexed=head.data == "indexed_head"), next(context.reading.serials))
+    serial = context.reading.serials.lasting(name.value)
+    symbol = Symbol(name.value, Sort(term.kind, indexed=head.data == "indexed_head"), serial)
     context.scope.add(name.value, Definition(symbol, tuple(parameters), body, scope))
     if latex is not None:
         context.reading.notation[symbol] = latex.value
