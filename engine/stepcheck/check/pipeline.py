@@ -164,7 +164,7 @@ def _paper(source: Source, settings: Settings, store: Store) -> tuple[Script, Ch
     from stepcheck.paper.reader import read_paper
 
     paper = read_paper(source.path, source.root, source.text, source.edited)
-    return paper.script, partial(check_paper, paper, settings.budget or DEFAULT_BUDGET)
+    return paper.script, partial(check_paper, paper, settings.budget or DEFAULT_BUDGET, store=store)
 
 
 def _is_storable(source: Source, settings: Settings) -> bool:

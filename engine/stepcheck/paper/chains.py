@@ -30,11 +30,15 @@ class Chain:
     signs: list[Sign] = field(default_factory=list)
     lead: str = ""  # the words before it in its row, or "so" for an arrow
     opens_row: bool = True
-    ends_in_words: bool = False
+    closing: str = ""  # the words that end its row
+
+    def letters(self, *places: int) -> frozenset[str]:
+        """Of the sides at those places."""
+        return frozenset(each.text for place in places for each in self.sides[place] if each.kind == "LETTER")
 
     @property
     def is_remark(self) -> bool:
-        return (not self.opens_row or self.lead.startswith("for")) and bool(_REMARK.search(self.lead))
+        return (not self.opens_row or self.lead.startswith(("for", "if"))) and bool(_REMARK.search(self.lead))
 
 
 def chains(lexemes: Sequence[Lexeme], earlier: Chain | None, numbers_rows: bool) -> list[Chain]:
@@ -59,7 +63,9 @@ def chains(lexemes: Sequence[Lexeme], earlier: Chain | None, numbers_rows: bool)
                 else:
                     chain.sides[-1].append(lexeme)
         if found:
-            found[-1].ends_in_words = "WORDS" in [each.kind for each, _ in _content(row)[-2:]]
+            found[-1].closing = " ".join(
+                each.text for each, depth in _content(row)[-2:] if each.kind == "WORDS" and not depth
+            )
         own = _labels(row)
         labels += own
         for sign in signs:
@@ -149,7 +155,8 @@ def _clauses(row: list[Item]) -> Iterator[tuple[str, list[Item]]]:
             cells += lexeme.kind == "CELL"
             apart = apart or lexeme.kind == "GAP" or cells > 1
             continue
-        beside = [each.kind for each, _ in row[max(place - 1, 0) : place + 2]]
+        beside = [each.kind for each, _ in row[max(place - 1, 0) : place + 4]]
+        beside = beside if beside[2:4] == ["NUMBER", "SEPARATOR"] else beside[:3]  # as in 1, 2, ..., n
         divides = not depth and lexeme.kind in _DIVIDERS and not (lexeme.text == "," and "DOTS" in beside)
         parted = apart and bool(items) and not {items[-1][0].kind, lexeme.kind} & {*_OPERATORS}
         if (divides or parted) and items:

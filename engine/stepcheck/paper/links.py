@@ -21,6 +21,16 @@ class Role(Enum):
     CONCLUSION = auto()  # what a theorem claims
 
 
+BOUNDS = ("lt", "le", "gt", "ge", "ne", "member", "outside")
+
+
+@dataclass(frozen=True)
+class Case:
+    """Words such as "under the null hypothesis", outside whose reach a statement need not hold."""
+
+    words: str
+
+
 @dataclass(eq=False)
 class Link:
     """One relation of a chain. Only those in displays are steps; the others are context."""
@@ -35,6 +45,17 @@ class Link:
     is_implied: bool = False  # an arrow says that it is
     is_followed: bool = False
     is_inline: bool = False
+    is_aside: bool = False  # beside a display's own statement
+    is_solved: bool = False  # an arrow leads from it to a value for one of its letters
+    is_particular: bool = False  # its sentence speaks of solving, or of some values
+    is_declared: bool = False  # its sentence says "let" or "define"
+    conditions: list[Link] = field(default_factory=list)  # under which it is stated
+    bounds: list[Link] = field(default_factory=list)  # what is said of its letters around it
+    case: Case | None = None  # for which it is stated
+    within: Case | None = None  # that the argument has last entered
+    successor: Link | None = None  # of a bound, the next on the same letters
+    others: frozenset[str] = frozenset()  # of a bound, the letters that may be listed with its own
+    sentence: Place | None = None  # that of the first link in its sentence
     passage: int = 0  # counts the displays up to its own
     result: int = 0  # counts the theorems up to the one that it is in; 0 outside them
     unread: str = ""
@@ -48,6 +69,16 @@ class Link:
     @property
     def relation(self) -> str:
         return self.formula.kids[1].text if self.formula.kind == "relation" else ""
+
+    @property
+    def is_bound(self) -> bool:
+        return self.relation in BOUNDS
+
+    @property
+    def is_value(self) -> bool:
+        """As in "for $n = 1$"."""
+        is_remark = self.is_inline or self.role is Role.CONDITION
+        return is_remark and self.relation == "eq" and not self.formula.kids[2].letters()
 
     @property
     def first(self) -> Link:

@@ -15,6 +15,7 @@ from stepcheck.paper.model import Manuscript
 from stepcheck.paper.notation import interpret, notation_of
 from stepcheck.paper.passages import Passage, passages
 from stepcheck.paper.prose import role_after
+from stepcheck.paper.reach import Maths, note_reach
 from stepcheck.paper.sources import PaperError, Sources
 from stepcheck.script import model
 from stepcheck.script.model import Problem, Script, Span, Step
@@ -92,17 +93,19 @@ class _Reader:
             self._section(found[start:end])
 
     def _section(self, section: list[Passage]) -> None:
-        links: dict[int, list[Link]] = {}
+        found = list(map(Maths, section))
         mentions: dict[int, list[Node]] = {}
-        for place, passage in enumerate(section):
-            self._follow(passage)
-            links[place] = self._links(passage, mentions.setdefault(place, []))
-        formulas = [link.formula for group in links.values() for link in group if link.formula is not NOTHING]
+        for place, maths in enumerate(found):
+            self._follow(maths.passage)
+            maths.links = self._links(maths, mentions.setdefault(place, []))
+        note_reach(found)
+        links = [maths.links for maths in found]
+        formulas = [link.formula for group in links for link in group if link.formula is not NOTHING]
         self.notation, facts = notation_of(section, mentions, formulas, self.notation, self.directives)
         for place, fact in facts:
             result = next((link.result for later in range(place, len(section)) for link in links[later]), 0)
             links[place].append(Link(section[place].place, fact, Role.PREMISE, is_inline=True, result=result))
-        for link in [link for group in links.values() for link in group]:
+        for link in [link for group in links for link in group]:
             if link.formula is NOTHING and not (link.step or link.stated or link.unread):
                 continue
             term = (
@@ -124,7 +127,8 @@ class _Reader:
             self.role = role_after(passage.before, self.role, self.part == "statement")
             self.displays += passage.kind == "display"
 
-    def _links(self, passage: Passage, mentions: list[Node]) -> list[Link]:
+    def _links(self, maths: Maths, mentions: list[Node]) -> list[Link]:
+        passage = maths.passage
         if passage.kind == "directive":
             stated = [self._placed(link, passage) for link in self.directives.read(passage)]
             for link in [link for link in stated if link.role is Role.PLAIN]:
@@ -136,12 +140,13 @@ class _Reader:
             return []
         try:
             earlier = self.last[0] if self.last and passage.kind == "display" else None
-            found = chains(lexemes(passage.tokens), earlier, passage.numbers_rows)
+            found = maths.chains = chains(lexemes(passage.tokens), earlier, passage.numbers_rows)
         except Unreadable as error:
             return [self._unread(passage, str(error))] if passage.kind == "display" else []
         links: list[Link] = []
         before: Link | None = None
         for chain in found:
+            _spell_range(chain)
             sides = list(map(_parsed, chain.sides))
             own = self._chain(chain, sides, passage)
             mentions += [own[0].formula] if own else [side for side in sides if isinstance(side, Node)]
@@ -149,6 +154,7 @@ class _Reader:
                 if before and not own[0].previous and (chain.opens_row or chain.lead == "so"):
                     own[0].follows, before.first.is_followed = before, True
                     own[0].is_implied = chain.lead == "so"
+                    before.first.is_solved = own[0].is_implied and len(chain.sides[0]) == 1
                 before = own[-1]
             if passage.kind == "display" and (chain.opens_row or chain.lead == "so"):
                 self.last = chain, own[-1] if own else None
@@ -160,10 +166,10 @@ class _Reader:
 
     def _alone(self, passage: Passage, chain: Chain) -> Link:
         """A display with no relation in it is not passed over in silence."""
-        side = NOTHING if chain.ends_in_words else _parsed(chain.sides[0])
+        side = NOTHING if chain.closing else _parsed(chain.sides[0])
         link = self._unread(passage, side if isinstance(side, str) else "", chain.sides[0])
-        link.formula, link.letters = NOTHING if isinstance(side, str) else side, _letters(chain.sides)
-        link.unjudged = "it is stated in words" if chain.ends_in_words else "it states no relation"
+        link.formula, link.letters = NOTHING if isinstance(side, str) else side, chain.letters(0)
+        link.unjudged = "it is stated in words" if chain.closing else "it states no relation"
         self.alone = link
         return link
 
@@ -172,13 +178,12 @@ class _Reader:
         previous = self.last[1] if self.last and continues else None
         if continues and self.alone:  # it was the left side of this display
             self.alone.step, self.alone.formula = None, NOTHING
-        is_range = any(each.kind == "DOTS" for each in chain.sides[-1][2:3]) and chain.sides[-1][1].text == ","
         links = []
-        for place, sign in enumerate(chain.signs if not is_range else ()):
+        for place, sign in enumerate(chain.signs):
             left, right = sides[place : place + 2]
             link = Link(sign.lexeme.place, role=self._role(chain, sign.lexeme), previous=previous)
             link.labels, link.cites = tuple(sign.labels), (*sign.cites, *passage.cites)
-            link.letters = _letters(chain.sides[place : place + 2])
+            link.letters, link.is_aside = chain.letters(place, place + 1), chain.is_remark or not chain.opens_row
             if isinstance(left, str) or isinstance(right, str):
                 link.unread = left if isinstance(left, str) else str(right)
             elif sign.lexeme.text == "approx":
@@ -224,8 +229,13 @@ def _is_lone_expression(found: Sequence[Chain]) -> bool:
     return not any(chain.signs for chain in found) and not kinds <= {"OPEN", "NUMBER", "CLOSE"}
 
 
-def _letters(sides: Sequence[list[Lexeme]]) -> frozenset[str]:
-    return frozenset(each.text for side in sides for each in side if each.kind == "LETTER")
+def _spell_range(chain: Chain) -> None:
+    """`i = 1, ..., n` is `i ∈ {1, ..., n}`."""
+    run = chain.sides[-1]
+    if chain.signs and any(each.kind == "DOTS" for each in run[2:5]) and run[1].text == ",":
+        sign = chain.signs[-1]
+        sign.lexeme = sign.lexeme._replace(text="member") if sign.lexeme.text == "eq" else sign.lexeme
+        chain.sides[-1] = [run[0]._replace(kind="OPEN", text="{"), *run, run[-1]._replace(kind="CLOSE", text="{")]
 
 
 def _parsed(side: list[Lexeme]) -> Node | str:

@@ -3,49 +3,71 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
+from typing import NamedTuple
 
-from stepcheck.check.papers.conditions import familiar_conditions, is_abstract, is_existence, sizes_of
-from stepcheck.check.papers.context import Premise
+from stepcheck.check.checker import whole_library
+from stepcheck.check.papers.conditions import familiar_conditions, is_abstract, occupied_ranges, sizes_of
+from stepcheck.check.papers.premises import Premise
 from stepcheck.check.papers.relevance import equations_about, facts_about
-from stepcheck.check.papers.rewriting import Form, dependences, forms, lacks_its_variable, rules_of, unfolded
+from stepcheck.check.papers.rewriting import (
+    Form,
+    Rule,
+    forms,
+    hides_a_variable,
+    lacks_its_variable,
+    rules_of,
+    spelt_out,
+    unfolded,
+)
+from stepcheck.check.papers.substitution import traced_back
 from stepcheck.check.papers.trials import are_met, glance, is_never_met
-from stepcheck.check.proving import Proof, Prover
+from stepcheck.check.proving import Prover
 from stepcheck.check.results import Fact
 from stepcheck.check.scope import Hypothesis, Scope
 from stepcheck.kernel import Theorem, TooLargeError, assertion, definedness, meaning
+from stepcheck.kernel.formation import is_statement
 from stepcheck.script.errors import START
-from stepcheck.search import Context, OutOfWork, contradiction
-from stepcheck.terms import TRUE, Term, node
+from stepcheck.search import Context, OutOfWork, empty_context
+from stepcheck.terms import Term, node
 
 GLANCES = 14  # forms of one step that are sampled
 QUICK_TRIES = 3
+NEAR = 1  # a form that cannot be sampled is tried only if at most so many things stand on one side only
 _SMALL, _FEW = 20, 8  # only so many needs of this size are compared with each other
 Candidate = tuple[Form, list[Premise]]
 
 
-@dataclass(frozen=True)
-class Found:
-    proof: Proof
-    form: Form
+class Found(NamedTuple):
     premises: tuple[Premise, ...]
     needs: tuple[Term, ...]
+    conditions: tuple[Term, ...]  # under which the sides are defined
+    is_rewritten: bool
+    direct: tuple[str, ...]  # the library's laws that it uses
+    laws: tuple[str, ...]  # and all that it rests on
 
 
 @dataclass
 class Attempts:
-    empty: Context
+    """Those for one step. Nothing is carried over from another's."""
+
     budget: int
+    empty: Context = field(default_factory=lambda: empty_context(whole_library()))
 
     def prove(self, claim: Term, premises: Sequence[Premise], thorough: bool = True) -> Found | None:
-        """Unless it is `thorough`, only what looks true is put to the prover."""
+        """Unless it is `thorough`, only what looks true is searched for."""
         hopeful: list[tuple[int, Form, list[Premise]]] = []
-        for form, facts in _candidates(claim, premises):
-            seems = None if lacks_its_variable(form.claim) else glance(form.claim, facts)
-            if seems is False or lacks_its_variable(form.claim) or not (seems or thorough or form.is_balanced):
+        rules = rules_of(premises)
+        for form, facts in _candidates(claim, premises, rules):
+            if lacks_its_variable(form.claim) or any(map(is_never_met, form.range)):
                 continue
-            if (seems or len(hopeful) < QUICK_TRIES) and (found := self.attempt(form, facts, search=False)):
+            seems = glance(form.claim, facts)
+            if seems is False or not (seems or thorough or form.is_balanced):
+                continue
+            if (seems or len(hopeful) < QUICK_TRIES) and (
+                found := self.attempt(form, facts, rules=rules, share=1 if seems else 0.5)
+            ):
                 return found
             hopeful.append((-1 if seems else form.distance, form, facts))
             if sum(each[0] < 0 for each in hopeful) > 1:
@@ -53,38 +75,66 @@ class Attempts:
         if not hopeful:
             return None
         distance, form, facts = min(hopeful, key=lambda each: each[0])
-        return self.attempt(form, facts, search=True) if thorough or distance < 0 else None
+        if distance < 0 or (thorough and distance <= NEAR):
+            return self.attempt(form, facts, search=True, rules=rules, share=1.5 if distance < 0 else 0.5)
+        return None
 
-    def attempt(self, form: Form, facts: Sequence[Premise], search: bool) -> Found | None:
+    def attempt(
+        self, form: Form, facts: Sequence[Premise], search: bool = False, rules: Sequence[Rule] = (), share: float = 1
+    ) -> Found | None:
         """Every condition is granted at first. Only after a proof is found are they examined."""
-        self.empty.engine.budget.refill(self.budget * (2 if search else 1))
+        budget = self.empty.engine.budget
+        budget.refill(int(self.budget * share))
         stated = {assertion(each.statement): each for each in facts}
         usual = {assertion(each): each for each in familiar_conditions(form.claim) if not is_never_met(each)}
-        implied = {_core(each): each for each in definedness(form.claim)}
+        implied = {_core(each): each for each in (*definedness(form.claim), *form.range)}
+        if not all(map(is_statement, [meaning(form.claim), *stated, *usual, *implied])):
+            return None
         try:
-            prover = Prover(self._scope([*stated, *usual, *implied]), form.claim)
-            goal = meaning(form.claim)
+            scope = self._scope([*stated, *usual, *implied])
+            prover, goal = Prover(scope, form.claim), meaning(form.claim)
             main = prover.settle_conditions(False) and (prover.by_search(goal) if search else prover.quickly(goal))
             if not isinstance(main, Theorem):
                 return None
             proof = prover.finish(main)
-            used = self._reduced(proof.theorem.hypotheses, implied, [*stated, *usual])
-            used = self._reduced(used, usual, [*stated])
-            plain = {core: each for core, each in usual.items() if core in used and each.size < _SMALL}
-            for core in reversed(plain) if 1 < len(plain) <= _FEW else ():
-                used = self._reduced(used, {core: core}, [each for each in plain if each in used and each is not core])
+            budget.refill(self.budget)
+            if not (traced := traced_back(scope.context, form, main)):
+                return None
+            theorem, equations = traced
+            used = (proof.theorem.hypotheses | theorem.hypotheses) - equations | frozenset(map(_core, form.range))
         except (OutOfWork, TooLargeError):
             return None
-        premises = [each for core, each in stated.items() if core in used]
-        needs = [each for core, each in (implied | usual).items() if core in used and core not in stated]
-        if form.claim in needs or not self._are_consistent([each.statement for each in premises], needs):
+        ranges = {_core(term): term for core, each in stated.items() if core in used for term in each.range}
+        if not used <= {*stated, *usual, *implied}:
             return None
-        needs = [each for each in needs if each not in sizes_of(form.claim)]
-        return Found(proof, form, (*[rule.premise for rule in form.rules], *premises), tuple(needs))
+        used = self._fewest(used.union(ranges), implied | ranges, usual, list(stated))
+        premises = (*form.premises, *[each for core, each in stated.items() if core in used])
+        needs = [each for core, each in (implied | ranges | usual).items() if core in used and core not in stated]
+        needs = list(dict.fromkeys([*needs, *[need for each in premises for need in each.needs]]))
+        if form.claim in needs or not _are_needs(needs, [*form.range, *ranges.values()], premises, facts, rules):
+            return None
+        grounds = sorted(proof.direct.grounds | theorem.grounds)
+        return Found(
+            premises,
+            tuple(each for each in needs if each not in sizes_of(form.claim)),
+            definedness(form.claim),
+            proof.searched or bool(form.rules),
+            tuple(each.name for each in grounds),
+            tuple(each.name for each in sorted(proof.theorem.grounds | theorem.grounds)),
+        )
 
     def _scope(self, cores: Iterable[Term]) -> Scope:
         hypotheses = [Hypothesis(Fact("hypothesis", "", core), core, START) for core in dict.fromkeys(cores)]
         return Scope(self.empty).assuming(*hypotheses)
+
+    def _fewest(
+        self, used: frozenset[Term], implied: dict[Term, Term], usual: dict[Term, Term], stated: list[Term]
+    ) -> frozenset[Term]:
+        used = self._reduced(self._reduced(used, implied, [*stated, *usual]), usual, stated)
+        plain = {core: each for core, each in usual.items() if core in used and each.size < _SMALL}
+        for core in reversed(plain) if 1 < len(plain) <= _FEW else ():
+            used = self._reduced(used, {core: core}, [each for each in plain if each in used and each is not core])
+        return used
 
     def _reduced(self, used: frozenset[Term], conditions: dict[Term, Term], given: list[Term]) -> frozenset[Term]:
         """With each condition that follows from what is given replaced by what it follows from."""
@@ -95,18 +145,20 @@ class Attempts:
                 used = used - {core} | proof.hypotheses
         return used
 
-    def _are_consistent(self, premises: list[Term], needs: list[Term]) -> bool:
-        """Values must be found for them. That something exists need only never be seen to be impossible."""
-        unseen = [each for each in needs if each.free and (is_abstract(each) or is_existence(each))]
-        if not are_met([*premises, *[each for each in needs if each not in unseen]]):
-            return False
-        if not unseen or any(is_never_met(each) for each in unseen):
-            return not unseen
-        self.empty.engine.budget.refill(self.budget // 8)
-        try:
-            return contradiction(self._scope(map(_core, [*premises, *needs])).context, TRUE) is None
-        except (OutOfWork, TooLargeError):
-            return True
+
+def _are_needs(
+    needs: list[Term], ranges: list[Term], used: Sequence[Premise], facts: Sequence[Premise], rules: Sequence[Rule]
+) -> bool:
+    """Values must be found that meet them, with the premises. Nor may the paper have said otherwise."""
+    if any(each.op == "eq" and each in ranges for each in needs):
+        return False
+    values = [rule for rule in rules if rule.premise.defines and not rule.right.free]
+    if any(is_never_met(form.claim) for need in needs if (form := unfolded(Form(need), values)).rules):
+        return False
+    signs = [each.statement for each in facts if each.statement.op in ("lt", "le", "gt", "ge", "ne")]
+    premises = [each.statement for each in facts if each in used]
+    occupied = [each for need in needs if need.op == "all" for each in occupied_ranges(need)]
+    return are_met([*premises, *(signs if needs and are_met(signs) else ()), *needs, *occupied])
 
 
 def _core(condition: Term) -> Term:
@@ -114,20 +166,20 @@ def _core(condition: Term) -> Term:
     return node("always", said) if said.random else said
 
 
-def _candidates(claim: Term, premises: Sequence[Premise]) -> Iterator[Candidate]:
+def _candidates(claim: Term, premises: Sequence[Premise], rules: Sequence[Rule]) -> Iterator[Candidate]:
     """The claim, then as the paper's equations rewrite it, then with those that are no use as rules."""
-    rules = rules_of(premises)
-    start = dependences(Form(claim), rules)
-    tried = []
+    if not (start := spelt_out(Form(claim), rules)):
+        return
+    premises, tried = [each for each in premises if not hides_a_variable(each.statement, rules)], []
     for form in islice(forms(start, rules), GLANCES):
         tried.append(form)
-        facts = facts_about(form.claim, premises)
+        facts = facts_about(form, premises)
         yield form, facts
-        yield from [(form, [])] if facts and glance(form.claim, ()) else []  # the facts may clash
+        yield from [(form, [])] if facts and not are_met([each.statement for each in facts]) else []  # they clash
     whole = unfolded(start, [rule for rule in rules if rule.is_definition and rule.right.free])
     if all(whole.claim is not each.claim for each in tried):
-        yield whole, facts_about(whole.claim, premises)
+        yield whole, facts_about(whole, premises)
     for form in sorted(tried[:6], key=lambda each: len(each.rules))[:2]:
         equations = equations_about(form, premises)
         for chosen in [*[[each] for each in equations], *[equations] * (len(equations) > 1)]:
-            yield form, [*facts_about(form.claim, premises), *chosen]
+            yield form, [*facts_about(form, premises), *chosen]

@@ -1,26 +1,31 @@
-"""From a paper to its verdicts: proved if possible, else assumed if it is a premise, else refuted if it is certain."""
+"""From a paper to its verdicts: proved if possible, else assumed if it is a premise, else refuted if it is certain.
+
+A proof and a refutation are each looked for from plain data, by which they are stored.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import combinations
 from time import perf_counter
 
-from stepcheck.check.checker import library_fact, whole_library
+from stepcheck.check.checker import library_fact
 from stepcheck.check.needs import sayable
 from stepcheck.check.papers.attempts import Attempts, Found
-from stepcheck.check.papers.context import Context, Premise, is_name
-from stepcheck.check.papers.mistakes import Mistake, Suspect
-from stepcheck.check.results import StepResult, Verdict
-from stepcheck.kernel import definedness
+from stepcheck.check.papers.context import Context, Limits, Origin, limits_of
+from stepcheck.check.papers.mistakes import Mistake, Suspect, mistake_in
+from stepcheck.check.papers.premises import Premise, is_name
+from stepcheck.check.results import Fact, StepResult, Verdict
+from stepcheck.check.store import Store
 from stepcheck.paper.links import Link, Role
 from stepcheck.paper.reader import Paper
 from stepcheck.script.model import Step
-from stepcheck.search import empty_context
 from stepcheck.terms import ONE, RELATIONS, Term, add, node, number
 from stepcheck.tex.formulas import Reading
 
 DEFAULT_BUDGET = 8_000
+RESUMES_WITHIN = 3  # displays
 _PROVABLE_DOUBTS = ("reach", "power", "slash", "product")  # a function is never proved to be a factor
 
 
@@ -29,21 +34,21 @@ def check_paper(
     budget: int = DEFAULT_BUDGET,
     abandoned: Mapping[str, str] | None = None,
     starting: Callable[[str], None] = lambda task: None,
+    store: Store | None = None,
 ) -> Iterator[StepResult]:
-    """Judge each step. `abandoned` and `starting` are as for a script."""
-    context = Context()
-    attempts = Attempts(empty_context(whole_library()), budget)
+    """Judge each step. `abandoned`, `starting` and `store` are as for a script."""
+    context, store = Context(), store or Store()
     for link in paper.links:
         if link.step is None:
             context.add(link, Verdict.ASSUMED)
             continue
-        started, task = perf_counter(), str(link.step.index)
+        started, task, judge = perf_counter(), str(link.step.index), _Judge(link, link.step, context, budget, store)
         if abandoned and task in abandoned:
             result = StepResult(link.step, Verdict.UNKNOWN, reason=abandoned[task])
         else:
             starting(task)
-            result = _Judge(link, link.step, context, attempts).verdict()
-        context.add(link, result.verdict, result.needs)
+            result = judge.verdict()
+        context.add(link, result.verdict, judge.limits)
         yield replace(result, seconds=perf_counter() - started)
 
 
@@ -52,8 +57,10 @@ class _Judge:
     link: Link
     step: Step
     context: Context
-    attempts: Attempts
-    premises: list[Premise] = field(default_factory=list)
+    budget: int
+    store: Store
+    premises: dict[Premise, Origin] = field(default_factory=dict)
+    limits: Limits | None = None  # once it is proved
 
     def verdict(self) -> StepResult:
         link = self.link
@@ -70,45 +77,63 @@ class _Judge:
             link.role is Role.PREMISE and not link.previous and is_name(reading.term.args[0])
         ):
             return self._assumed("it is a definition")
-        earlier = self.context.premises(link, link.letters)
-        self.premises = [*earlier, *[Premise(term, words) for term, words in reading.conventions.items()]]
+        self.premises = self.context.premises(link, reading)
         if restated := self._restated(reading.term):
-            found = self.attempts.prove(reading.term, (), thorough=False)
-            if found:
+            if found := self._proof((reading.term,), (), thorough=False):
                 return self._proved(found)
-            reason = f"it restates {restated.name}"
+            reason = f"it restates {self.premises[restated].name}"
             return self._unknown(reason) if restated.is_unverified else self._assumed(reason, restated)
-        if found := self._proof(reading):
+        others = [link.reading(frozenset([doubt])) for doubt in _PROVABLE_DOUBTS if doubt in reading.doubts]
+        claims = dict.fromkeys([*[each.term for each in (reading, *others) if each], *_as_rounded(reading.term)])
+        firm = tuple(each for each in self.premises if not each.is_unverified)
+        if found := self._proof(tuple(claims), firm, thorough=link.previous is not None):
             return self._proved(found)
         reason = self._as_premise(reading.term)
         if reason and not self._resumes():
             return self._assumed(reason)
-        found_out = Suspect(link, reading, self.premises, self._is_constrained(), self.attempts).mistake()
+        found_out = self._mistake(reading)
         if isinstance(found_out, Mistake):
-            names = tuple(dict.fromkeys(each.name for each in found_out.premises))
+            witness, repair, premises = found_out
             return StepResult(
-                self.step, Verdict.REFUTED, witness=found_out.witness, repair=found_out.repair, rests_on=names
+                self.step, Verdict.REFUTED, witness=witness, repair=repair, rests_on=self._names(premises)
             )
         if reason:
             return self._assumed(reason)
         return self._unknown(found_out or "no proof was found within the work budget")
 
+    def _proof(self, claims: tuple[Term, ...], premises: tuple[Premise, ...], thorough: bool) -> Found | None:
+        """Of the first of these readings that has one."""
+
+        def find() -> Found | None:
+            attempts = Attempts(self.budget)
+            found = (attempts.prove(claim, premises, thorough and not at) for at, claim in enumerate(claims))
+            return next(filter(None, found), None)
+
+        return self.store.recall(("paper proof", claims, premises, thorough, self.budget), find)
+
+    def _mistake(self, reading: Reading) -> Mistake | str:
+        link = self.link
+        choices = [frozenset(each) for count in (1, 2) for each in combinations(sorted(reading.doubts), count)]
+        suspect = Suspect(
+            tuple(dict.fromkeys(each.term for each in (reading, *map(link.reading, choices)) if each)),
+            reading.guesses,
+            tuple(self.premises),
+            continues=link.previous is not None,
+            is_followed=link.is_followed,
+            is_conclusion=link.role is Role.CONCLUSION,
+            is_implied=link.is_implied and not link.cites,
+            is_constrained=not self.context.unread.isdisjoint(link.letters) or bool(link.cites) or not link.previous,
+        )
+        return self.store.recall(("paper mistake", suspect, self.budget), lambda: mistake_in(suspect, self.budget))
+
     def _restated(self, claim: Term) -> Premise | None:
         """An earlier statement of the very claim proves nothing, unless it was proved or defines a name."""
         same = {claim, claim.with_args(claim.args[::-1])} if claim.op == "eq" else {claim}
-        for each in [each for each in self.premises if each.said and each.statement in same][:1]:
+        for each in [each for each in self.premises if not each.is_convention and each.statement in same][:1]:
             unfolds = self.link.previous and claim.op == "eq" and is_name(each.statement.args[0])
-            if each.said and each.said.verdict in (Verdict.ASSUMED, Verdict.UNKNOWN) and not unfolds:
+            if each.verdict in (Verdict.ASSUMED, Verdict.UNKNOWN) and not unfolds:
                 return each
         return None
-
-    def _proof(self, reading: Reading) -> Found | None:
-        others = [self.link.reading(frozenset([doubt])) for doubt in _PROVABLE_DOUBTS if doubt in reading.doubts]
-        claims = dict.fromkeys([*[each.term for each in (reading, *others) if each], *_as_rounded(reading.term)])
-        firm = [each for each in self.premises if not each.is_unverified]
-        is_link = self.link.previous is not None
-        found = (self.attempts.prove(claim, firm, is_link and not at) for at, claim in enumerate(claims))
-        return next(filter(None, found), None)
 
     def _as_premise(self, claim: Term) -> str:
         link = self.link
@@ -126,36 +151,37 @@ class _Judge:
         return "it is a premise" if left.free != right.free and not link.follows else ""
 
     def _resumes(self) -> bool:
-        """Whether it carries on from the display before, by repeating its left side."""
+        """Whether it carries on from a display just before, by repeating its left side."""
         link = self.link
         earlier = self.context.defining.get(link.formula.kids[0], []) if link.formula.kids else []
         return link.role is Role.PLAIN and any(
-            each.link.passage == link.passage - 1 and not each.link.is_inline for each in earlier[-1:]
+            0 < link.passage - each.link.passage <= RESUMES_WITHIN and not each.link.is_inline for each in earlier[-1:]
         )
 
-    def _is_constrained(self) -> bool:
-        link = self.link
-        return not self.context.unread.isdisjoint(link.letters) or bool(link.cites) or not link.previous
+    def _names(self, premises: Sequence[Premise]) -> tuple[str, ...]:
+        """A refutation adds premises of its own, which are named by their operator."""
+        names = (self.premises[each].name if each in self.premises else "independence" for each in premises)
+        return tuple(dict.fromkeys(names))
 
     def _unknown(self, reason: str) -> StepResult:
         return StepResult(self.step, Verdict.UNKNOWN, reason=reason)
 
     def _assumed(self, reason: str, *premises: Premise) -> StepResult:
-        return StepResult(self.step, Verdict.ASSUMED, reason=reason, rests_on=tuple(each.name for each in premises))
+        return StepResult(self.step, Verdict.ASSUMED, reason=reason, rests_on=self._names(premises))
 
     def _proved(self, found: Found) -> StepResult:
-        inherited = [need for each in found.premises if each.said for need in each.said.conditions]
-        needs = tuple(dict.fromkeys(map(sayable, [*found.needs, *inherited])))
-        direct = sorted(found.proof.direct.grounds)
+        used = {each: self.premises[each] for each in found.premises}
+        self.limits = limits_of(used, found.needs)
+        stated = [Fact("hypothesis", origin.name, each.statement, origin.line) for each, origin in used.items()]
         return StepResult(
             self.step,
-            Verdict.CONDITIONAL if needs else Verdict.PROVED,
-            needs=needs,
-            rests_on=tuple(dict.fromkeys(each.name for each in found.premises)),
-            method="rewriting" if found.proof.searched or found.form.rules else "algebra",
-            conditions=definedness(found.form.claim),
-            facts=(*[each.fact for each in found.premises], *[library_fact(ground.name) for ground in direct]),
-            laws=tuple(ground.name for ground in sorted(found.proof.theorem.grounds)),
+            Verdict.CONDITIONAL if found.needs else Verdict.PROVED,
+            needs=tuple(dict.fromkeys(map(sayable, found.needs))),
+            rests_on=self._names(found.premises),
+            method="rewriting" if found.is_rewritten else "algebra",
+            conditions=found.conditions,
+            facts=(*stated, *map(library_fact, found.direct)),
+            laws=found.laws,
         )
 
 

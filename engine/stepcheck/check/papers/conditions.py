@@ -39,6 +39,11 @@ def sizes_of(claim: Term) -> list[Term]:
     return [node("ge", size, ONE) for size in dict.fromkeys(sizes) if not size.loose]
 
 
+def occupied_ranges(statement: Term) -> list[Term]:
+    """That none of its ranges is empty."""
+    return [node("le", *part.args) for part in statement.subterms() if part.op == "range" and not part.loose]
+
+
 def is_existence(condition: Term) -> bool:
     return any(part.op in ("exists", "defined", "moments") for part in condition.subterms())
 

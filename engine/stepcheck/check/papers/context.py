@@ -2,19 +2,37 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
-from stepcheck.check.results import Fact, Verdict
-from stepcheck.paper.links import Link, Role
-from stepcheck.terms import Kind, Term
+from stepcheck.check.papers.generality import gives_a_function, parameters_of, stem, symbol_of
+from stepcheck.check.papers.premises import Premise, is_name
+from stepcheck.check.results import Verdict
+from stepcheck.paper.links import Case, Link, Role
+from stepcheck.terms import Term
+from stepcheck.tex.formulas import Reading
 from stepcheck.tex.keys import key_of_variable
 from stepcheck.tex.syntax import NOTHING, Node
+from stepcheck.tex.tokens import Place
 
 _EQUATIONS = ("eq", "define")
 _MOST_RESULTS = 3
 RECENT = 80  # statements that are in reach without being cited
 DEFINITIONS = 600  # and how far back a definition is
+
+
+class Limits(NamedTuple):
+    """What the proof of a statement took for granted, and so passes on to whatever uses it."""
+
+    needs: tuple[Term, ...] = ()
+    bounds: tuple[Term, ...] = ()  # the signs and ranges among its premises
+    held: frozenset[str] = frozenset()  # the letters to which its other premises give one value
+    case: Case | None = None
+
+    def joined(self, other: Limits) -> Limits:
+        needs, bounds = (tuple(dict.fromkeys(a + b)) for a, b in zip(self[:2], other[:2], strict=True))
+        return Limits(needs, bounds, self.held | other.held, self.case or other.case)
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +42,7 @@ class Said:
     link: Link
     formula: Node
     verdict: Verdict
-    conditions: tuple[Term, ...] = ()  # that its proof needed
+    limits: Limits
 
     @property
     def left(self) -> Node:
@@ -35,38 +53,10 @@ class Said:
         return frozenset(self.formula.letters())
 
 
-@dataclass(frozen=True)
-class Premise:
-    """Something said earlier, with its symbols read as they are in one step."""
-
-    statement: Term
+class Origin(NamedTuple):
     name: str  # as `rests_on` gives it
-    said: Said | None = None  # None for a convention of the notation
-    is_cited: bool = False
-    guesses: frozenset[str] = frozenset()
-
-    @property
-    def is_unverified(self) -> bool:
-        return self.said is not None and self.said.verdict is Verdict.UNKNOWN
-
-    @property
-    def is_model(self) -> bool:
-        """Whether it has noise in it, as y = Xb + e has: the data do not move with the parameters."""
-        noise = self.said.link.notation.glossary.random if self.said else set()
-        return any(key_of_variable(each) in noise for each in self.statement.args[-1].free)
-
-    @property
-    def fact(self) -> Fact:
-        return Fact("hypothesis", self.name, self.statement, self.said.link.place.line if self.said else None)
-
-
-def is_name(term: Term) -> bool:
-    """Whether an equation with this left side can be a definition."""
-    if term.op in ("shaped", "scalar") or (
-        term.op == "pow" and term.args[1].data == 2 and term.kind is not Kind.MATRIX
-    ):
-        return is_name(term.args[0])
-    return term.op in ("variable", "apply")
+    line: int | None = None
+    case: Case | None = None
 
 
 @dataclass
@@ -76,20 +66,30 @@ class Context:
     defining: dict[Node, list[Said]] = field(default_factory=dict)  # by the left side, as it is written
     unread: set[str] = field(default_factory=set)  # the letters of maths that had no reading
     _runs: dict[Link, Said] = field(default_factory=dict)  # each chain of equations so far, by its last link
+    _passed: set[Link] = field(default_factory=set)
 
-    def add(self, link: Link, verdict: Verdict, conditions: tuple[Term, ...] = ()) -> None:
+    def add(self, link: Link, verdict: Verdict, limits: Limits | None = None) -> None:
+        """With no `limits`, it is the author's word, and its own words limit it."""
+        self._passed.add(link)
         if link.unread:
             self.unread.update(link.letters)
         if verdict is Verdict.REFUTED and link.previous:  # the slip may be in the side before
             self._withdraw(link.previous)
         if link.unread or link.unjudged or verdict is Verdict.REFUTED:
             return
-        said = Said(link, link.formula, verdict, conditions)
+        said = Said(link, link.formula, verdict, limits or Limits(held=self._held_by_words(link), case=link.case))
         self._note(said, is_definition=link.relation in _EQUATIONS and not link.previous)
         if link.relation in _EQUATIONS and not link.previous:
             self._runs[link] = said
         elif link.relation in _EQUATIONS and link.previous and (run := self._runs.pop(link.previous, None)):
             self._runs[link] = self._extended(run, said)
+
+    def _held_by_words(self, link: Link) -> frozenset[str]:
+        """All its letters, if it may be a condition to be met, as `g(x) = x` is once g has been given."""
+        is_second = link.formula.kids and not link.previous and bool(self.defining.get(link.formula.kids[0]))
+        is_condition = link.is_particular or (is_second and link.role is Role.PREMISE)
+        is_definition = link.relation == "define" or (link.is_declared and not link.is_particular)
+        return link.letters if (is_condition or link.is_solved) and not is_definition else frozenset()
 
     def _withdraw(self, link: Link) -> None:
         """What a link defines is no longer taken on trust, unless the link was verified."""
@@ -105,7 +105,7 @@ class Context:
             self.defining[run.left].remove(run)
         formula = last.formula._replace(kids=(run.left, *last.formula.kids[1:]))
         verdict = run.verdict if run.verdict is Verdict.UNKNOWN else last.verdict
-        whole = Said(last.link, formula, verdict, tuple(dict.fromkeys([*run.conditions, *last.conditions])))
+        whole = replace(last, formula=formula, verdict=verdict, limits=run.limits.joined(last.limits))
         self._note(whole, is_definition=True)
         return whole
 
@@ -116,19 +116,26 @@ class Context:
         if is_definition:
             self.defining.setdefault(said.left, []).append(said)
 
-    def premises(self, step: Link, letters: frozenset[str]) -> list[Premise]:
-        """The cited ones, then the others from the newest back. Only those that are linked to these letters."""
+    def premises(self, step: Link, own: Reading) -> dict[Premise, Origin]:
+        """The cited ones, then the others from the newest back. Only those that are linked to the step's letters."""
         cited = [said for label in step.cites for said in reversed(self.labelled.get(label, []))]
         older = [each for each in self.said[-DEFINITIONS:-RECENT] if each in self.defining.get(each.left, [])[-2:]]
         others = [said for said in reversed([*older, *self.said[-RECENT:]]) if self._is_in_force(said, step)]
-        found: dict[Term, Premise] = {}
-        for said in _connected([*cited, *others], letters):
-            if reading := said.link.as_read_by(step, said.formula):
-                found.setdefault(reading.term, Premise(reading.term, _name(said), said, said in cited, reading.guesses))
-                found |= {
-                    term: Premise(term, words) for term, words in reading.conventions.items() if term not in found
-                }
-        return list(found.values())
+        in_force = {said.link for said in others if said.link.successor not in self._passed}
+        found: dict[Term, tuple[Premise, Origin]] = {}
+        sentences: dict[Place, int] = {}
+        for said in [*_connected([*cited, *others], step.letters), None]:
+            reading = said.link.as_read_by(step, said.formula) if said else own
+            if said and reading and reading.term not in found:
+                premise = _premise(said, reading, step, in_force, said in cited)
+                premise = premise._replace(
+                    sentence=sentences.setdefault(said.link.sentence or said.link.place, len(sentences))
+                )
+                found[reading.term] = premise, _origin(said, premise)
+            for term, words in reading.conventions.items() if reading else ():
+                convention = Premise(term, parameters=parameters_of(term), defines=is_name(term.args[0]))
+                found.setdefault(term, (convention, Origin(words)))
+        return dict(found.values())
 
     def _is_in_force(self, said: Said, step: Link) -> bool:
         link = said.link
@@ -138,21 +145,70 @@ class Context:
             return link.result != step.result or link.first is step.first
         if link.result not in (0, step.result):
             return False
-        return not (_is_value(link) and step.passage > link.passage + 1) and not self._is_shadowed(said)
+        return not (link.is_value and step.passage > link.passage + 1) and not self._is_shadowed(said)
 
     def _is_shadowed(self, said: Said) -> bool:
         """By a later definition, or by several later results for the same left side."""
         group = self.defining.get(said.left, [])
         later = group[group.index(said) + 1 :] if said in group else []
         redefines = (
-            each.verdict is Verdict.ASSUMED and not (each.link.previous or _is_value(each.link)) for each in later
+            each.verdict is Verdict.ASSUMED and not (each.link.previous or each.link.is_value or each.link.conditions)
+            for each in later
         )
         return len(later) > _MOST_RESULTS or any(redefines)
 
 
-def _is_value(link: Link) -> bool:
-    """As in "for $n = 1$"."""
-    return link.is_inline and link.relation == "eq" and not link.formula.kids[2].letters()
+def _premise(said: Said, reading: Reading, step: Link, in_force: set[Link], is_cited: bool) -> Premise:
+    """A range that cannot be put as a hypothesis keeps the statement out of proofs."""
+    link, limits, statement = said.link, said.limits, reading.term
+    is_run = said.formula is not link.formula
+    is_authors = is_run or said.verdict in (Verdict.ASSUMED, Verdict.UNKNOWN)
+    head = link.first if is_run else link
+    conditions, bounds = (head.conditions, head.bounds) if is_authors else ([], [])
+    terms = {each: _bound(each, step) for each in (*conditions, *bounds)}
+    held = limits.held.union(*[each.others if term else each.letters | each.others for each, term in terms.items()])
+    is_law = not is_authors or gives_a_function(statement)
+    parameters = parameters_of(statement, held, is_law)
+    moving = {symbol_of(each).data.name for each in parameters}
+
+    def moves(term: Term) -> bool:
+        return any(each.data.name in moving for each in term.free)
+
+    stated = [
+        term
+        for each, term in terms.items()
+        if term
+        if moves(term)
+        or (each not in in_force and (each in conditions or (term.free <= statement.free and not each.is_value)))
+    ]
+    implied = [each for each in (*limits.bounds, *limits.needs) if moves(each)]
+    strays = {each.data.name for term in implied for each in term.free - statement.free}  # read with another sort
+    is_unsaid = any(not terms[each] and each not in in_force and link.passage != step.passage for each in conditions)
+    is_elsewhere = limits.case not in (None, step.within) and not is_cited
+    is_model = (
+        any(key_of_variable(each) in link.notation.glossary.random for each in statement.args[-1].free)
+        if statement.args
+        else False
+    )
+    return Premise(
+        statement,
+        Verdict.UNKNOWN if is_unsaid or is_elsewhere else said.verdict,
+        frozenset(each for each in parameters if symbol_of(each).data.name not in strays),
+        range=tuple(dict.fromkeys([*stated, *implied])),
+        needs=tuple(each for each in limits.needs if each not in implied),
+        defines=statement.op == "eq" and is_name(statement.args[0]) and not is_model,
+        guesses=reading.guesses,
+        is_cited=is_cited,
+        is_comment=link.stated is not None,
+        is_source=link is step.follows,
+        is_own=link.first is step.first and link.previous is not None,
+    )
+
+
+def _bound(link: Link, step: Link) -> Term | None:
+    """A sign, range or value, as the step reads it."""
+    reading = link.as_read_by(step, link.formula) if (link.is_bound or link.is_value) and not link.unread else None
+    return reading.term if reading else None
 
 
 def _connected(candidates: list[Said], letters: frozenset[str]) -> list[Said]:
@@ -162,7 +218,25 @@ def _connected(candidates: list[Said], letters: frozenset[str]) -> list[Said]:
     return near
 
 
-def _name(said: Said) -> str:
-    link = said.link
+def _origin(said: Said, premise: Premise) -> Origin:
+    link, case = said.link, said.limits.case
     name = f"({link.labels[0]})" if link.labels else f"line {link.place.line}"
-    return name + ", which is not verified" * (said.verdict is Verdict.UNKNOWN)
+    remarks = [*[case.words for case in [case] if case], *["which is not verified"] * premise.is_unverified]
+    return Origin(", ".join([name, *remarks]), link.place.line, case)
+
+
+def limits_of(premises: dict[Premise, Origin], needs: tuple[Term, ...]) -> Limits:
+    """Of a step that was proved from these."""
+    bounds = [each.statement for each in premises if each.statement.op in ("lt", "le", "gt", "ge", "ne", "member")]
+    held = {
+        stem(symbol.data.name)
+        for each in premises
+        if each.statement not in bounds and not each.is_convention
+        for symbol in _held_by(each)
+    }
+    case = next((each.case for each in premises.values() if each.case), None)
+    return Limits(needs, tuple(bounds), frozenset(held), case)
+
+
+def _held_by(premise: Premise) -> frozenset[Term]:
+    return premise.statement.free.difference(map(symbol_of, premise.parameters))

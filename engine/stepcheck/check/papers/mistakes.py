@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations, islice
+from itertools import islice
+from typing import NamedTuple
 
 from stepcheck import refute
 from stepcheck.check.papers.attempts import Attempts
-from stepcheck.check.papers.context import Premise, is_name
+from stepcheck.check.papers.generality import parameters_of
+from stepcheck.check.papers.premises import Premise, is_name
 from stepcheck.check.papers.relevance import facts_about
 from stepcheck.check.papers.repairs import rebound, repair_of
-from stepcheck.check.papers.rewriting import Form, Rule, dependences, forms, lacks_its_variable, rules_of, unfolded
+from stepcheck.check.papers.rewriting import Form, Rule, forms, lacks_its_variable, rules_of, spelt_out, unfolded
 from stepcheck.check.papers.trials import fails, glance, hypotheses_for
-from stepcheck.paper.links import Link
 from stepcheck.terms import TRUE, Kind, Term, node
-from stepcheck.tex.formulas import Reading
 from stepcheck.tex.shapes import is_unknown_size
 
 SMALLEST_IDENTITY = 12  # a shorter equation on its own is as likely to be a condition
@@ -28,48 +28,58 @@ _PIECEWISE = (
 _OUTSIDE = "it does not follow from its own symbols, and may rest on something that is not stated here"
 
 
-@dataclass(frozen=True)
-class Mistake:
+class Mistake(NamedTuple):
     witness: refute.Witness
     repair: Term | None
     premises: tuple[Premise, ...]  # that the witness satisfies
 
 
-@dataclass
-class Suspect:
-    link: Link
-    reading: Reading
-    premises: Sequence[Premise]
+class Suspect(NamedTuple):
+    readings: tuple[Term, ...]  # the likeliest first
+    guesses: frozenset[str]
+    premises: tuple[Premise, ...]
+    continues: bool  # a chain
+    is_followed: bool
+    is_conclusion: bool  # of a theorem, and so no condition to be solved
+    is_implied: bool  # by the row before, and nothing else
     is_constrained: bool  # text that was not understood may bear on its symbols
-    attempts: Attempts
 
-    def mistake(self) -> Mistake | str:
-        """Or else why it is not known to be one; nothing if it did not even fail."""
-        rules = rules_of(self.premises)
-        start = dependences(Form(self.reading.term), rules)
+
+def mistake_in(suspect: Suspect, budget: int) -> Mistake | str:
+    """Or else why it is not known to be one; nothing if it did not even fail."""
+    return _Inquiry(suspect, suspect.premises, rules_of(suspect.premises), budget).finding()
+
+
+@dataclass
+class _Inquiry:
+    suspect: Suspect
+    premises: Sequence[Premise]
+    rules: Sequence[Rule]
+    budget: int
+
+    def finding(self) -> Mistake | str:
+        suspect, rules = self.suspect, self.rules
+        if not (start := spelt_out(Form(suspect.readings[0]), rules)) or len(start.claim.args) != 2:
+            return ""
         form = min(
-            islice(forms(start, [rule for rule in rules if rule.premise.said]), _FORMS),
+            islice(forms(start, [rule for rule in rules if not rule.premise.is_convention]), _FORMS),
             key=lambda each: (_is_lopsided(each.claim), len(each.rules)),
         )
-        facts = [*facts_about(form.claim, self.premises), *self._source(form.claim)]
-        if len(form.claim.args) != 2 or not fails(form.claim, facts):
+        facts = [*self._facts(form), *self._source(form.claim)]
+        guesses = suspect.guesses.union(*[each.guesses for each in form.premises])
+        can_stand = self._can_stand_alone(form)
+        if not (fails(form.claim, facts) if can_stand and not guesses else glance(form.claim, facts) is False):
             return ""
-        if guesses := self.reading.guesses.union(*[rule.premise.guesses for rule in form.rules]):
-            return f"it fails as it was read, but {min(guesses)}"
-        if not self._can_stand_alone(form):
-            return _OUTSIDE
-        if not all(self._fails(each.term) for each in (self.reading, *self._other_readings())):
+        if guesses or not can_stand:
+            return f"it fails as it was read, but {min(guesses)}" if guesses else _OUTSIDE
+        if not all(map(self._fails, suspect.readings)):
             return "it fails on one reading of its notation, but not on another"
-        whole = unfolded(form, [rule for rule in rules if not self._is_own(rule.premise)])
-        context = [*facts_about(whole.claim, self.premises), *self._constraints(whole), *_independence(whole.claim)]
+        whole = unfolded(form, [rule for rule in rules if not rule.premise.is_own])
+        context = [*self._facts(whole), *self._constraints(whole), *_independence(whole.claim)]
         hypotheses = hypotheses_for(whole.claim, context)
-        if not fails(whole.claim, context):
+        if not fails(whole.claim, context) or self._holds_beyond_ranges():
             return "it does not hold for all values, but the earlier equations may make it true"
-        definitions = [rule for rule in rules if _spells_out(rule, form.claim)]
-        resumes = bool(form.rules) and not self.link.previous  # then only the right side is this step's own
-        repair = repair_of(form.claim, definitions, facts, self.attempts, only_right=resumes)
-        if repair and resumes and len({frozenset(_symbols(side)) for side in form.claim.args}) > 1:
-            repair = repair if repair.size == form.claim.size else None  # a symbol that is gone may have been set
+        repair = self._repair(form, facts)
         if repair is None and not self._is_self_contained(form, whole):
             return _OUTSIDE
         effort = refute.Effort.GLANCE if glance(whole.claim, context) is False else refute.Effort.FULL
@@ -78,73 +88,84 @@ class Suspect:
             return "its sides differ by too little to tell from rounding"
         if _holds_in_part(whole.claim, hypotheses):
             return "it holds on a part of the range of its symbols only"
-        return Mistake(witness, repair, tuple(dict.fromkeys([*[rule.premise for rule in whole.rules], *context])))
+        met = [each for each in context if each.statement not in whole.range]
+        return Mistake(witness, repair, tuple(dict.fromkeys([*whole.premises, *met])))
+
+    def _repair(self, form: Form, facts: Sequence[Premise]) -> Term | None:
+        definitions = [rule for rule in self.rules if _spells_out(rule, form.claim)]
+        resumes = bool(form.rules) and not self.suspect.continues  # then only the right side is this step's own
+        repair = repair_of(form.claim, definitions, facts, Attempts(self.budget), only_right=resumes)
+        if repair and resumes and len({frozenset(_symbols(side)) for side in form.claim.args}) > 1:
+            return repair if repair.size == form.claim.size else None  # a symbol that is gone may have been set
+        return repair
+
+    def _facts(self, form: Form) -> list[Premise]:
+        """A counterexample lies where the equations that were used hold."""
+        return [*facts_about(form, self.premises), *map(Premise, form.range)]
 
     def _source(self, claim: Term) -> list[Premise]:
         """The equation on the row before, if this one has no other symbols."""
-        before = [each for each in self.premises if each.said and each.said.link is self.link.follows]
+        before = [each for each in self.premises if each.is_source]
         return [each for each in before[:1] if each.statement.free == claim.free]
-
-    def _is_own(self, premise: Premise) -> bool:
-        """Whether it is an earlier link of the same chain, between two expressions."""
-        return bool(premise.said and premise.said.link.first is self.link.first and premise.said.link.previous)
 
     def _can_stand_alone(self, form: Form) -> bool:
         """A function on one side only may have been given its value, and a bound may be a known one."""
-        claim, link = form.claim, self.link
+        claim, suspect = form.claim, self.suspect
         left, right = claim.args
         if claim.op != "eq":
-            return bool(link.previous) and not (_heads(left) | _heads(right))
+            return suspect.continues and not (_heads(left) | _heads(right))
         if any(part.op in ("mul", "pow") and "i" in map(repr, part.args) for part in claim.subterms()):
             return False  # it may be imaginary
         if any(each.random and each.data.sort.parameters for each in claim.free):
             return False  # they may be independent, or alike
-        if (
-            _calls(left) - _calls(right) and _calls(right) - _calls(left) and not any(rebound(claim))
-        ):  # as in f(-x) = f(x)
-            return False
+        if _calls(left) - _calls(right) and _calls(right) - _calls(left) and not any(rebound(claim)):
+            return False  # as in f(-x) = f(x)
         if self._source(claim):
             return _heads(left) == _heads(right)
-        if link.previous and is_name(self.reading.term.args[0]):  # as in x = g(y) = 2y, which defines g
-            return False
-        if link.previous:
-            return not _is_lopsided(claim)
-        is_identity = claim.size >= SMALLEST_IDENTITY and (_symbols(left) == _symbols(right) or bool(form.rules))
-        return (is_identity or not claim.free) and not (_is_lopsided(claim) or link.is_followed)
-
-    def _other_readings(self) -> list[Reading]:
-        choices = [frozenset(each) for count in (1, 2) for each in combinations(sorted(self.reading.doubts), count)]
-        return [other for other in map(self.link.reading, choices) if other and other.term is not self.reading.term]
+        if suspect.continues:  # but x = g(y) = 2y defines g
+            return not is_name(suspect.readings[0].args[0]) and not _is_lopsided(claim)
+        is_long = claim.size >= SMALLEST_IDENTITY or (suspect.is_conclusion and bool(form.rules))
+        is_identity = is_long and (_symbols(left) == _symbols(right) or bool(form.rules))
+        return (is_identity or not claim.free) and not (_is_lopsided(claim) or suspect.is_followed)
 
     def _fails(self, claim: Term) -> bool:
-        whole = unfolded(Form(claim), rules_of(self.premises)).claim
-        return not glance(claim, facts_about(claim, self.premises)) and fails(whole, facts_about(whole, self.premises))
+        start = spelt_out(Form(claim), self.rules)
+        if not start or glance(claim, self._facts(Form(claim))):
+            return False
+        whole = unfolded(start, self.rules)
+        return fails(whole.claim, self._facts(whole))
+
+    def _holds_beyond_ranges(self) -> bool:
+        """Whether the author may have used an equation at values for which it is not known to be meant."""
+        rules = rules_of([each._replace(parameters=parameters_of(each.statement), range=()) for each in self.premises])
+        start = spelt_out(Form(self.suspect.readings[0]), rules)
+        whole = start and unfolded(start, [rule for rule in rules if not rule.premise.is_own])
+        return not whole or bool(glance(whole.claim, self._facts(whole)))
 
     def _constraints(self, form: Form) -> list[Premise]:
         """Equations among the claim's own symbols, which a counterexample must satisfy."""
-        used = [rule.premise for rule in form.rules]
-        equations = [each for each in self.premises if each.statement.op == "eq" and each not in used]
+        equations = [each for each in self.premises if each.statement.op == "eq" and each not in form.premises]
         near = [each for each in equations if each.statement.free and each.statement.free <= form.claim.free]
         return [each for each in near if not glance(each.statement, ())]
 
     def _is_self_contained(self, form: Form, whole: Form) -> bool:
         """Both sides have the same symbols, and those come down to plain numbers about which nothing is said."""
         left, right = form.claim.args
-        if self.link.is_implied and self._source(form.claim) and not self.link.cites:
+        if self.suspect.is_implied and self._source(form.claim):
             return form.claim.op == "eq" and all(map(_is_plain, whole.claim.free))
-        if self.is_constrained or form.claim.op != "eq" or lacks_its_variable(form.claim):
+        if self.suspect.is_constrained or form.claim.op != "eq" or lacks_its_variable(form.claim):
             return False
         return _symbols(left) == _symbols(right) and all(map(_is_plain, whole.claim.free))
 
 
 def _spells_out(rule: Rule, claim: Term) -> bool:
-    return (rule.is_definition or not rule.premise.said) and not rule.left.free.isdisjoint(claim.free)
+    return (rule.is_definition or rule.premise.is_convention) and not rule.left.free.isdisjoint(claim.free)
 
 
 def _independence(claim: Term) -> list[Premise]:
     """It is so often left to the prose that a counterexample must have it."""
     values = [each for each in sorted(claim.free) if each.random and each.kind is not Kind.MATRIX]
-    return [Premise(node("independent", TRUE, *values), "independence")] if len(values) > 1 else []
+    return [Premise(node("independent", TRUE, *values))] if len(values) > 1 else []
 
 
 def _heads(term: Term) -> set[Term | str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from stepcheck.check.papers.context import Premise
+from stepcheck.check.papers.premises import Premise
 from stepcheck.check.papers.rewriting import Form
 from stepcheck.check.papers.trials import glance
 from stepcheck.terms import Kind, Term
@@ -14,35 +14,39 @@ MOST_EQUATIONS = 3
 _LARGEST_FACT = 16
 
 
-def facts_about(claim: Term, premises: Sequence[Premise]) -> list[Premise]:
+def facts_about(form: Form, premises: Sequence[Premise]) -> list[Premise]:
     """Signs, ranges, distributions and independence. Of two about the same thing, the later stands."""
     latest: dict[tuple[bool, frozenset[Term]], Premise] = {}
-    found = []
+    claim, found = form.claim, []
+    symbols = claim.free.union(*[each.free for each in form.range])
     for each in premises:
         statement = each.statement
         subject = statement.args[0] if statement.op == "distributed" else statement
         is_fact = statement.op not in ("eq", "propto", "true") and statement is not claim
         is_fact = is_fact and (subject is statement or subject.random)  # nothing is random in a step with no mean
-        is_wanted = each.is_cited or subject.size < _LARGEST_FACT or not each.said or bool(each.said.link.stated)
-        if is_fact and is_wanted and _is_about(subject, claim):
+        is_wanted = each.is_cited or subject.size < _LARGEST_FACT or each.is_convention or each.is_comment
+        if is_fact and is_wanted and _is_about(subject, symbols):
             later = latest.setdefault((statement.op == "distributed", subject.free), each)
             found += [each] * _are_together(later, each)
-    return found[:MOST_FACTS]
+    return [
+        *found[:MOST_FACTS],
+        *[each for each in premises if each.statement.op == "eq" and each.statement in form.range],
+    ]
 
 
 def _are_together(first: Premise, second: Premise) -> bool:
-    """Whether they are links of one chain, as in `0 < p < 1`."""
-    return not first.said or not second.said or first.said.link.place[:2] == second.said.link.place[:2]
+    """Whether they stand in one sentence, as the links of `0 < p < 1` do."""
+    return first.is_convention or second.is_convention or first.sentence == second.sentence
 
 
-def _is_about(statement: Term, claim: Term) -> bool:
-    symbols = {each for each in statement.free if each.kind is not Kind.SET}
-    return bool(symbols) and symbols <= claim.free
+def _is_about(statement: Term, symbols: frozenset[Term]) -> bool:
+    own = {each for each in statement.free if each.kind is not Kind.SET}
+    return bool(own) and own <= symbols
 
 
 def equations_about(form: Form, premises: Sequence[Premise]) -> list[Premise]:
     """Those whose sides may not stand in the claim as they are, such as the equation that it is derived from."""
-    used = [rule.premise for rule in form.rules]
+    used = form.premises
     found: list[Premise] = []
     for each in [each for each in premises if each.statement.op == "eq" and each not in used]:
         statement = each.statement

@@ -7,15 +7,17 @@ from itertools import chain, islice, permutations
 
 from stepcheck import refute
 from stepcheck.check.papers.attempts import Attempts
-from stepcheck.check.papers.context import Premise
-from stepcheck.check.papers.rewriting import DERIVATIVES, Form, Rule, lacks_its_variable, unfolded
+from stepcheck.check.papers.generality import DERIVATIVES
+from stepcheck.check.papers.premises import Premise
+from stepcheck.check.papers.rewriting import Form, Rule, lacks_its_variable, unfolded
 from stepcheck.check.papers.trials import glance
-from stepcheck.terms import SCALAR, Term, bind, opened, substitute
+from stepcheck.terms import ONE, SCALAR, ZERO, Term, bind, opened, substitute
 from stepcheck.tex.replacing import replaced
 
 MOST_EDITS = 300  # that are sampled
 MOST_REPAIRS = 3  # that are put to the prover
 LARGEST_CLAIM = 400
+_SHORT = 3
 
 
 def repair_of(
@@ -24,7 +26,8 @@ def repair_of(
     """`rules` unfold the claim's names."""
     if claim.size > LARGEST_CLAIM:
         return None
-    edits = [*rebound(claim), *islice(refute.small_edits(claim), MOST_EDITS), *islice(_repeated(claim), MOST_EDITS)]
+    small = list(islice(refute.small_edits(claim), MOST_EDITS))
+    edits = dict.fromkeys([*rebound(claim), *_everywhere(claim, small), *small, *islice(_repeated(claim), MOST_EDITS)])
     allowed = [each for each in edits if not only_right or each.args[0] is claim.args[0]]
     informative = [each for each in allowed if _is_informative(each, claim, facts)]
     as_written = ((each, Form(each)) for each in informative)
@@ -32,7 +35,7 @@ def repair_of(
     unsampled = ((each, Form(each)) for each in _strays(claim) if glance(each, facts) is None)
     likely = (pair for pair in chain(as_written, in_full) if glance(pair[1].claim, facts))
     for edited, form in chain(islice(likely, MOST_REPAIRS), islice(unsampled, MOST_REPAIRS)):
-        if attempts.attempt(form, facts, search=False) or attempts.attempt(form, facts, search=True):
+        if attempts.attempt(form, facts) or attempts.attempt(form, facts, search=True, share=0.5):
             return edited
     return None
 
@@ -59,6 +62,19 @@ def rebound(claim: Term) -> Iterator[Term]:
             for domain in dict.fromkeys(each.args[0] for each in alike if is_number and not each.args[0].loose):
                 meant = bind(part.op, domain, variable, substitute(body, {stray: variable}), alike[0].data.name)
                 yield replaced(claim, {part: meant})
+
+
+def _everywhere(claim: Term, edits: Sequence[Term]) -> Iterator[Term]:
+    """An edit of a short part, made wherever that part stands on the right side, as when a slip was copied."""
+    left, right = claim.args
+    for edited in [each for each in edits if each.args[0] is left and each.args[1] is not right]:
+        old, new = right, edited.args[1]
+        while old.op == new.op and len(old.args) == len(new.args) and old.size > _SHORT:
+            old, new = next(
+                (pair for pair in zip(old.args, new.args, strict=True) if pair[0] is not pair[1]), (ZERO, ONE)
+            )
+        if old.args and old.size <= _SHORT and not (old.loose or new.loose):
+            yield from {claim.with_args((left, replaced(right, {old: new})))} - {edited, claim}
 
 
 def _strays(claim: Term) -> Iterator[Term]:

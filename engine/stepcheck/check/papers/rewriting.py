@@ -1,45 +1,40 @@
-"""A paper's equations as rules that put equals for equals, and the forms that a step takes under them."""
+"""A paper's equations as rules that put equals for equals, and the forms that a step takes under them.
+
+This is search, which substitution.py has the kernel check. Only `spelt_out` is trusted: it is a part of reading.
+"""
 
 from __future__ import annotations
 
 import heapq
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
+from typing import NamedTuple
 
-from stepcheck.check.papers.context import Premise, is_name
-from stepcheck.terms import BINDERS, WHOLE, CaptureError, Kind, Term, bind, node, opened, parts, shape
+from stepcheck.check.papers.generality import DERIVATIVES, symbol_of
+from stepcheck.check.papers.premises import Premise, is_name
+from stepcheck.terms import BINDERS, CaptureError, Kind, Term, bind, node, opened, parts, shape, substitute
 from stepcheck.tex.binders import SQUARED
-from stepcheck.tex.replacing import TWO, instantiated, is_square
+from stepcheck.tex.replacing import TWO, instantiated
 
 MOST_SIZE = 1_500
 MOST_FORMS = 120
 _ARITHMETIC = ("add", "mul", "neg", "div", "pow", "number", "decimal", "scalar", "zeros", "eye")
 _OPAQUE = ("variable", "apply", "E", "Var", "Cov", "P", "derivative", "gradient", "pdf", "pmf")
-DERIVATIVES = ("derivative", "gradient", "partial")
 _VARYING = (*DERIVATIVES, "integral", "limit", "sum", "series", "prod")
+_Letter = tuple[str, bool]  # a variable's name, and whether it is a family
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rule:
     left: Term
     right: Term
     premise: Premise
-    restricted: frozenset[Term] = frozenset()  # as x is by "f(x) = x^2 for x > 0", which says nothing of f(-2)
-
-    @cached_property
-    def parameters(self) -> frozenset[Term]:
-        """Indices, and arguments that the right side uses: `f(0) = 1` and `f(x) = 0` say nothing of f elsewhere."""
-        found = set()
-        for part in self.left.subterms():
-            arguments = part.args[1:] if part.op == "apply" else part.args[:1] if part.op in DERIVATIVES else ()
-            for argument in [each.args[0] if each.op == "code" else each for each in arguments]:
-                name = argument.args[0] if argument.op == "shaped" or is_square(argument) else argument
-                is_index = name.kind in WHOLE and name.op == "variable" and name.data.name in ("i", "j", "k")
-                if name.op == "variable" and (is_index or name in self.right.free - self.restricted):
-                    found.add(argument)
-        return frozenset(found)
+    parameters: frozenset[Term]
+    range: tuple[Term, ...]
+    through: tuple[Premise, ...] = ()  # the definitions by which its right side was spelt out
+    depends: frozenset[_Letter] = frozenset()  # what the right side varies with, though the left does not show it
 
     @property
     def is_definition(self) -> bool:
@@ -47,59 +42,95 @@ class Rule:
 
     @property
     def is_recurrence(self) -> bool:
-        return self.is_definition and bool(self.parameters) and self._heads <= self.right.free
-
-    def applied(self, term: Term, bound: tuple[Term, ...] = ()) -> Term:
-        """At every place at once. A variable of the right side is captured by a binder of its name, as on paper."""
-        values: dict[Term, Term] = {}
-        if term.op == self.left.op and self._matches(self.left, term, values):
-            captured = {old: new for new in bound for old in _namesakes(new, self.right) if old not in values}
-            return instantiated(self.right, captured | values)
-        if term.size < self.left.size or not self._heads <= term.free:
-            return term
-        if term.op not in BINDERS:
-            term = term.with_args(tuple(self.applied(arg, bound) for arg in term.args))
-            return self._within(term) if term.op == self.left.op and term.op in ("add", "mul") else term
-        if term.op in ("filter", "partial"):
-            return term
-        variable, body = opened(term, self.left, self.right, *bound)
-        domain = term.args[0] if term.op in DERIVATIVES else self.applied(term.args[0], bound)
-        return bind(term.op, domain, variable, self.applied(body, (*bound, variable)), term.data.name)
-
-    def _within(self, term: Term) -> Term:
-        """A run of the factors of a longer product, or of the terms of a longer sum."""
-        whole, run = parts(term, term.op), parts(self.left, term.op)
-        for start in range(len(whole) - len(run) + 1):
-            if whole[start : start + len(run)] == run:
-                rest = [*whole[:start], self.right, *whole[start + len(run) :]]
-                return node(term.op, *rest) if len(rest) > 1 else self.right
-        return term
+        return self.is_definition and bool(self.parameters) and self.heads <= self.right.free
 
     @cached_property
-    def _heads(self) -> frozenset[Term]:
-        return self.left.free.difference(*[each.free for each in self.parameters])
+    def heads(self) -> frozenset[Term]:
+        return self.left.free.difference(map(symbol_of, self.parameters))
+
+    def values_at(self, term: Term) -> dict[Term, Term] | None:
+        """Of the parameters, if the term is an instance of the left side."""
+        values: dict[Term, Term] = {}
+        return values if self._matches(self.left, term, values) else None
 
     def _matches(self, pattern: Term, term: Term, values: dict[Term, Term]) -> bool:
         if pattern in self.parameters:
-            fits = shape(pattern) == shape(term) and term.kind is not Kind.BOOL and not term.loose
-            return fits and values.setdefault(pattern, term) is term
+            sizes = shape(term)  # a core term may not show them
+            fits = (pattern.kind is Kind.MATRIX) == (term.kind is Kind.MATRIX) and sizes in (None, shape(pattern))
+            return fits and term.kind is not Kind.BOOL and not term.loose and values.setdefault(pattern, term) is term
         is_alike = pattern.op == term.op and len(pattern.args) == len(term.args)
         if not is_alike or (pattern.data != term.data and pattern.op not in BINDERS):
             return False
         return all(self._matches(*pair, values) for pair in zip(pattern.args, term.args, strict=True))
 
 
+@dataclass
+class _Application:
+    """One rule at every place of a term at once."""
+
+    rule: Rule
+    captures: bool = False  # a binder takes the right side's variables of its own name, as it does on paper
+    range: list[Term] = field(default_factory=list)  # the rule's own, at each of those places
+
+    def on(self, term: Term, bound: tuple[Term, ...] = ()) -> Term:
+        rule = self.rule
+        if term.op == rule.left.op and (values := rule.values_at(term)) is not None:
+            return self._instance(values, bound)
+        if term.size < rule.left.size or not rule.heads <= term.free:
+            return term
+        if term.op not in BINDERS:
+            term = term.with_args(tuple(self.on(arg, bound) for arg in term.args))
+            return self._within(term, bound) if term.op == rule.left.op and term.op in ("add", "mul") else term
+        if term.op == "filter" or (not self.captures and (term.op == "partial" or _moved_by(term) in rule.depends)):
+            return term
+        variable, body = opened(term, rule.left, rule.right, *bound)
+        domain = term.args[0] if term.op in DERIVATIVES else self.on(term.args[0], bound)
+        start = len(self.range)
+        body = self.on(body, (*bound, variable))
+        self.range[start:] = [_throughout(term, domain, variable, each) for each in self.range[start:]]
+        return bind(term.op, domain, variable, body, term.data.name)
+
+    def _instance(self, values: dict[Term, Term], bound: tuple[Term, ...]) -> Term:
+        whole = node("and", self.rule.right, *self.rule.range)
+        captured = {old: new for new in bound * self.captures for old in _namesakes(new, whole) if old not in values}
+        right, *conditions = instantiated(whole, captured | values).args
+        self.range += conditions
+        return right
+
+    def _within(self, term: Term, bound: tuple[Term, ...]) -> Term:
+        """A run of the factors of a longer product, or of the terms of a longer sum."""
+        whole, run = parts(term, term.op), parts(self.rule.left, term.op)
+        for start in range(len(whole) - len(run) + 1):
+            if whole[start : start + len(run)] == run:
+                rest = [*whole[:start], self._instance({}, bound), *whole[start + len(run) :]]
+                return node(term.op, *rest) if len(rest) > 1 else rest[0]
+        return term
+
+
+def _throughout(binder: Term, domain: Term, variable: Term, condition: Term) -> Term:
+    """That the condition holds wherever the binder looks."""
+    if variable not in condition.free:
+        return condition
+    if binder.op in (*DERIVATIVES, "at"):
+        return substitute(condition, {variable: domain.args[0] if binder.op == "partial" else domain})
+    return bind("eventually" if binder.op == "limit" else "all", domain, variable, condition, binder.data.name)
+
+
+def _moved_by(binder: Term) -> _Letter | None:
+    return (binder.data.name.removesuffix(SQUARED), binder.op == "partial") if binder.op in _VARYING else None
+
+
+def _letter(variable: Term) -> _Letter:
+    return variable.data.name, bool(variable.data.sort.parameters)
+
+
 def _namesakes(bound: Term, term: Term) -> Iterator[Term]:
-    name = bound.data.name
-    for free in sorted(term.free):
-        if (
-            not free.data.sort.parameters
-            and not free.data.serial
-            and (free.kind is Kind.MATRIX) == (bound.kind is Kind.MATRIX)
+    for free in [each for each in sorted(term.free) if not each.data.serial]:
+        if free.data.sort.parameters == bound.data.sort.parameters and (free.kind is Kind.MATRIX) == (
+            bound.kind is Kind.MATRIX
         ):
-            yield from (
-                [free] if free.data.name == name else [node("pow", free, TWO)] * (free.data.name + SQUARED == name)
-            )
+            yield from [free] * (free.data.name == bound.data.name)
+            yield from [node("pow", free, TWO)] * (free.data.name + SQUARED == bound.data.name)
 
 
 def rules_of(premises: Sequence[Premise]) -> list[Rule]:
@@ -111,30 +142,80 @@ def rules_of(premises: Sequence[Premise]) -> list[Rule]:
             backwards = not is_name(left) and right.op not in _ARITHMETIC and left.op in _ARITHMETIC
             for old, new in [(left, right), *[(right, left)] * (backwards or (premise.is_cited and not is_name(left)))]:
                 if old.free and old not in new.subterms():
-                    rules.append(Rule(old, new, premise, _restricted_beside(premise, premises)))
-    return rules
+                    parameters = premise.parameters.intersection(old.subterms())
+                    rules.append(Rule(old, new, premise, parameters, premise.range))
+    rules = list(_with_dependences(rules))
+    return [each for rule in rules if (each := _spelt_out_rule(rule, rules))]
 
 
-def _restricted_beside(equation: Premise, premises: Sequence[Premise]) -> frozenset[Term]:
-    """The variables of the conditions that stand on the equation's own line."""
-    beside = [each for each in premises if each.said and each.fact.line == equation.fact.line]
-    return frozenset().union(*[each.statement.free for each in beside if each.statement.op != "eq"])
+def _with_dependences(rules: Sequence[Rule]) -> Iterator[Rule]:
+    """A parameter on which a name of the right side depends cannot be given another value."""
+    uses: dict[Term, set[Term]] = {}
+    for rule in [rule for rule in rules if rule.premise.defines]:
+        uses.setdefault(_head(rule.left), set()).update(rule.right.free - rule.left.free)
+    for rule in rules:
+        hidden: set[Term] = set()
+        pending = list(rule.right.free - rule.left.free)
+        while pending:
+            new = uses.get(pending.pop(), set()) - hidden - rule.heads
+            hidden |= new
+            pending += new
+        parameters = frozenset(each for each in rule.parameters if symbol_of(each) not in hidden)
+        depends = hidden | (rule.right.free - rule.left.free)
+        yield replace(rule, parameters=parameters, depends=frozenset(map(_letter, depends)))
+
+
+def _head(name: Term) -> Term:
+    return _head(name.args[0]) if name.args else name
+
+
+def _spelt_out_rule(rule: Rule, rules: Sequence[Rule]) -> Rule | None:
+    form = spelt_out(Form(node("eq", rule.right, rule.right)), [each for each in rules if each is not rule])
+    if form is None or not form.rules:
+        return rule if form else None
+    return replace(rule, right=form.claim.args[0], range=(*rule.range, *form.range), through=form.premises)
+
+
+class Rewrite(NamedTuple):
+    before: Term
+    rule: Rule
+    side: int | None
+    after: Term
+
+    @property
+    def regrouped(self) -> Term:
+        """`before`, with brackets round each run of terms or factors that the rule takes."""
+        return _rewritten(self.before, _Application(replace(self.rule, right=self.rule.left)), self.side)
+
+
+def _rewritten(claim: Term, application: _Application, side: int | None) -> Term:
+    sides = [application.on(each) if side in (None, at) and at < 2 else each for at, each in enumerate(claim.args)]
+    return claim.with_args(tuple(sides))
 
 
 @dataclass(frozen=True)
 class Form:
     claim: Term
     rules: tuple[Rule, ...] = ()
+    range: tuple[Term, ...] = ()  # that each rule was used where it holds
+    rewrites: tuple[Rewrite, ...] = ()  # since it was spelt out
 
-    def after(self, rule: Rule, side: int | None = None) -> Form | None:
+    def after(self, rule: Rule, side: int | None = None, captures: bool = False) -> Form | None:
+        if not rule.heads <= self.claim.free:
+            return None
+        application = _Application(rule, captures)
         try:
-            sides = [
-                rule.applied(each) if side in (None, at) and at < 2 else each for at, each in enumerate(self.claim.args)
-            ]
+            claim = _rewritten(self.claim, application, side)
         except CaptureError:
             return None
-        claim = self.claim.with_args(tuple(sides))
-        return Form(claim, (*self.rules, rule)) if claim is not self.claim and claim.size < MOST_SIZE else None
+        if claim is self.claim or claim.size >= MOST_SIZE:
+            return None
+        rewrites = () if captures else (*self.rewrites, Rewrite(self.claim, rule, side, claim))
+        return Form(claim, (*self.rules, rule), tuple(dict.fromkeys([*self.range, *application.range])), rewrites)
+
+    @property
+    def premises(self) -> tuple[Premise, ...]:
+        return tuple(dict.fromkeys(each for rule in self.rules for each in (rule.premise, *rule.through)))
 
     @property
     def is_balanced(self) -> bool:
@@ -176,35 +257,40 @@ def _is_special_case(rule: Rule, form: Form) -> bool:
 
 
 def unfolded(form: Form, rules: Sequence[Rule]) -> Form:
-    """With every rule applied that can be, each once, but none that brings back a name that is gone."""
+    """With every rule applied that can be, each once."""
     while True:
-        gone = {each for rule in form.rules if rule.is_definition for each in rule.left.free - rule.right.free}
-        onward = [
-            rule for rule in rules if rule not in form.rules and gone.isdisjoint(rule.right.free - rule.left.free)
-        ]
-        if not (new := next(filter(None, map(form.after, onward)), None)):
+        if not (new := next(filter(None, map(form.after, _onward(form, rules))), None)):
             return form
         form = new
 
 
-def dependences(form: Form, rules: Sequence[Rule]) -> Form:
-    """With each name unfolded that hides the variable of a derivative, integral, limit, sum or product around it."""
-    for _ in rules:
-        varied = [part for part in form.claim.subterms() if part.op in _VARYING]
-        hiding = (
-            form.after(rule)
-            for rule in rules
-            if rule.is_definition and not (rule.parameters or rule in form.rules or rule.premise.is_model)
-            if any(rule.left.free <= each.args[1].free and _hides(rule, each) for each in varied)
-        )
-        if not (new := next(filter(None, hiding), None)):
-            break
+def _onward(form: Form, rules: Iterable[Rule]) -> list[Rule]:
+    """Those not yet used that bring back no name that is gone, as an inverse transformation would."""
+    gone = {each for rule in form.rules if rule.is_definition for each in rule.left.free - rule.right.free}
+    return [rule for rule in rules if rule not in form.rules and gone.isdisjoint(rule.right.free - rule.left.free)]
+
+
+def spelt_out(form: Form, rules: Sequence[Rule]) -> Form | None:
+    """With each name unfolded that hides the variable of a derivative, integral, limit, sum or product around it.
+
+    None if one cannot be, for it would be taken for a constant.
+    """
+    while hiding := _onward(form, _hiding(form.claim, rules)):
+        if not (new := next(filter(None, (form.after(rule, captures=True) for rule in hiding)), None)):
+            return None
         form = new
     return form
 
 
-def _hides(rule: Rule, binder: Term) -> bool:
-    return any(free.data.name == binder.data.name.removesuffix(SQUARED) for free in rule.right.free - rule.left.free)
+def hides_a_variable(statement: Term, rules: Sequence[Rule]) -> bool:
+    return any(rule.premise.statement is not statement for rule in _hiding(statement, rules))
+
+
+def _hiding(term: Term, rules: Sequence[Rule]) -> Iterator[Rule]:
+    varied = [part for part in term.subterms() if part.op in _VARYING]
+    for rule in [rule for rule in rules if rule.premise.defines and not rule.is_recurrence] if varied else ():
+        if any(_moved_by(each) in rule.depends and rule.heads <= each.args[1].free for each in varied):
+            yield rule
 
 
 def lacks_its_variable(claim: Term) -> bool:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from stepcheck.check.papers.conditions import familiar_conditions, is_abstract, is_existence
-from stepcheck.check.papers.context import Premise
+from stepcheck.check.papers.premises import Premise
 from stepcheck.refute.judgement import Finding
 from stepcheck.refute.sampling import Allowance, judgements
 from stepcheck.refute.search.problem import Problem, groups, problem
