@@ -76,9 +76,10 @@ def test_an_import_stays_within_the_root(tmp_path, name):
 def test_reading_again_after_an_edit_gives_what_a_first_reading_gives():
     choices = (
         ("let x, y : real", "let x, y : nat", "let x : real", "let x, y : reel"),
+        ("x = x", "sum(i for i in 1..3) = 6"),
         ("define g = x + 1", "define g = y", "let g : real", ""),
         ("theorem t", "lemma t", ""),
-        ("let y : integer", "assume y > g", "assume y > (g", ""),
+        ('let y : integer as "u"', "let y : integer", "assume y > g", "assume y > (g", ""),
         ("show g > y", "show g = ?", ""),
         ("case x > 0", "define g = 2", ""),
         ("g + y = y + g", "g = y = x", "g = ? = z"),

@@ -160,9 +160,13 @@ class BlockReader:
         context, span = frame.context, statement.span
         match statement.keyword:
             case "let":
-                return declarations.let(context, tree, frame.serials, local=frame.depth > 0)
+                let = declarations.let(context, tree, frame.serials, local=frame.depth > 0)
+                self.setting = after(self.setting, let.variables)  # their serials can depend on other files
+                return let
             case "define":
-                return declarations.define(context, tree)
+                define = declarations.define(context, tree)
+                self.setting = after(self.setting, define.head.data)
+                return define
             case "assume":
                 name, claim = tree.children
                 if name is not None:

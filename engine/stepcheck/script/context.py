@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from itertools import count
 
 from lark import Token
 
@@ -12,7 +14,8 @@ from stepcheck.script.model import Problem, Span
 from stepcheck.script.scope import Scope
 from stepcheck.terms import ONE, SCALAR, Kind, Sort, Symbol, Term, make, shape, variable
 
-FIRST_FRESH_SERIAL = 1_000_000  # above any that shadowing can reach
+_FIRST_LASTING_SERIAL = 1_000_000  # above any that shadowing can reach
+_FIRST_TEMPORARY_SERIAL = 2_000_000
 _MAX_SUGGESTIONS = 100
 
 NOUNS = {
@@ -73,6 +76,19 @@ Meaning = Term | Argument | Family | Definition
 Rule = Callable[["Context", Syntax], Term]
 
 
+class Serials:
+    """For what must differ from its namesakes in a file and its imports."""
+
+    def __init__(self) -> None:
+        self.temporary = count(_FIRST_TEMPORARY_SERIAL)
+        self._lasting: Counter[str] = Counter()
+
+    def lasting(self, name: str) -> int:
+        """Depends only on the earlier declarations of that name, so that other edits leave terms as they were."""
+        self._lasting[name] += 1
+        return _FIRST_LASTING_SERIAL + self._lasting[name]
+
+
 @dataclass
 class Reading:
     """What all the contexts of one file share."""
@@ -80,7 +96,7 @@ class Reading:
     rules: Mapping[str, Rule]  # by the grammar's rule
     builtins: Mapping[str, Rule]  # by the function's name
     constants: Mapping[str, Term]
-    serials: Iterator[int]  # for what must differ from everything in this file and its imports
+    serials: Serials
     problems: list[Problem] = field(default_factory=list)
     notation: dict[Symbol, str] = field(default_factory=dict)
     temporary: set[Term] = field(default_factory=set)  # bound variables and parameters
@@ -152,7 +168,7 @@ class Context:
         return any(not term.free.isdisjoint(self.reading.vague) for term in terms)
 
     def fresh(self, name: str, sort: Sort | Kind = Kind.REAL, vague: bool = False) -> Term:
-        term = variable(str(name), sort, next(self.reading.serials))
+        term = variable(str(name), sort, next(self.reading.serials.temporary))
         self.reading.temporary.add(term)
         if vague:
             self.reading.vague.add(term)

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass, field, replace
-from itertools import count
 from pathlib import Path
 
 from lark import Token
 
 from stepcheck.script import arithmetic, binders, calculus, domains, functions, logic, names, probability
 from stepcheck.script.blocks import BlockReader, Module
-from stepcheck.script.context import FIRST_FRESH_SERIAL, Context, Definition, Reading
+from stepcheck.script.context import Context, Definition, Reading, Serials
 from stepcheck.script.errors import MAX_FILE_SIZE, MAX_IMPORT_DEPTH, START, ScriptError, Syntax, collected
 from stepcheck.script.model import Block, Problem, Script, Span
 from stepcheck.script.syntax import parse
@@ -64,7 +63,7 @@ class _Loader:
     _inputs: set[Path]
     _open: list[Path] = field(default_factory=list)  # each is importing the next
     _done: dict[Path, Module] = field(default_factory=dict)
-    _serials: count[int] = field(default_factory=lambda: count(FIRST_FRESH_SERIAL))
+    _serials: Serials = field(default_factory=Serials)
 
     def with_inputs(self, module: Module) -> Script:
         return replace(module.script, inputs=tuple(sorted(self._inputs)))
