@@ -176,7 +176,7 @@ def test_each_example_is_proved(path):
 
 
 def test_the_script_in_the_readme_gets_the_verdicts_that_it_says():
-    source = re.search(r"```\n(let .*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.S)[1]
+    source = re.search(r"```deriv[^\n]*\n(let .*?)```", (ROOT / "README.md").read_text(encoding="utf-8"), re.S)[1]
     first, second, cancelled, peeled = check_script(parse_script(source))
     assert first.verdict == second.verdict == Verdict.PROVED
     assert [script_text(need) for need in cancelled.needs] == ["x - 1 != 0"]

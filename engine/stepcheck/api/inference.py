@@ -25,9 +25,18 @@ class Uses:
     """What some terms say of the names in `undeclared`."""
 
     def __init__(
-        self, unsorted: Sequence[Term], others: Sequence[Term], undeclared: Collection[str], numbers: Collection[str]
+        self,
+        unsorted: Sequence[Term],
+        others: Sequence[Term],
+        undeclared: Collection[str],
+        numbers: Collection[str],
+        random: Collection[str],
     ) -> None:
-        """In the `others` a matrix is already known for one. No name in `numbers` is to become a matrix."""
+        """In the `others` a matrix is already known for one.
+
+        No name in `numbers` is to become a matrix, and those in `random` are known to be random.
+        """
+        self._known_random = random
         self.undeclared = undeclared
         self._terms = [*unsorted, *others]
         self._parts = [part for term in self._terms for part in term.subterms()]
@@ -109,12 +118,15 @@ class Uses:
     def _random_in(self, values: Sequence[Term]) -> set[str]:
         """In each value, the capitals; failing those, what stands under `E` or `P` alone; failing that, everything."""
         outside = {each.data.name for term in self._terms for each in _outside_chance(term)}
-        groups = [self._values_in(value) for value in values if not any(each.random for each in value.free)]
+        groups = [self._values_in(value) for value in values if not any(map(self._is_random, value.free))]
         random = {name for group in groups for name in group if is_capital(name)}
         random.update(name for group in groups if len(group) == 1 for name in group - outside)
         for group in [group for group in groups if group.isdisjoint(random)]:
             random |= group - outside or group
         return random
+
+    def _is_random(self, variable: Term) -> bool:
+        return variable.random or variable.data.name in self._known_random
 
     def _values_in(self, term: Term) -> set[str]:
         """A function of a random value is not itself random, and neither is an index or a size."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from stepcheck.api.inference import is_letter
@@ -72,16 +73,20 @@ class Survey:
     unread: dict[str, str] = field(default_factory=dict)  # why, by formula
 
 
-def survey(formulas: Sequence[str]) -> Survey:
+def survey(formulas: Sequence[str], equation: str) -> Survey:
+    """The `equation` of the two sides is not read, but shows that their matrices have one shape."""
     found, parsed = Survey(), dict[str, Node]()
     for formula in formulas:
         try:
             parsed[formula] = parse(lexemes(tokenize(formula)))
         except Unreadable as error:
             found.unread[formula] = str(error)
-    notation = Notation(Usage().survey(parsed.values()))
-    notation.glossary.survey(notation.phrases(parsed.values()))
-    notation.settle(parsed.values())
+    context = list(parsed.values())
+    with suppress(Unreadable):
+        context.append(parse(lexemes(tokenize(equation))))
+    notation = Notation(Usage().survey(context))
+    notation.glossary.survey(notation.phrases(context))
+    notation.settle(context)
     for formula, syntax in parsed.items():
         try:
             reading = notation.read(syntax, notation.setting(syntax))

@@ -43,7 +43,9 @@ def check_step(
     relation = "=" if relation == "==" else relation
     if relation not in RELATIONS.values() and not _PROPORTION.fullmatch(relation):
         raise InputError(f"relation: {relation!r} is none of {', '.join(RELATIONS.values())} and propto[x]")
-    is_several = isinstance(assuming, Iterable) and not isinstance(assuming, str) and not hasattr(assuming, "atoms")
+    is_several = (
+        isinstance(assuming, Iterable) and not isinstance(assuming, str | bytes) and not hasattr(assuming, "atoms")
+    )
     hypotheses = list(assuming) if is_several else [assuming] * (assuming is not None)
     return _checked(lhs, relation, rhs, hypotheses, Options(time_limit, budget, cache))
 

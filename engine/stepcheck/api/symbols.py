@@ -15,7 +15,7 @@ from stepcheck.symbolic.assumptions import described
 from stepcheck.symbolic.reading import Reader
 from stepcheck.symbolic.vocabulary import Expression, Untranslatable
 from stepcheck.symbolic.writing import Writer
-from stepcheck.terms import INTEGERS, REALS, Kind, Sort, Term, bind, node, variable
+from stepcheck.terms import INTEGERS, REALS, Kind, Sort, Term, bind, mul, node, variable
 
 _USUAL_VARIABLES = {"beta", "gamma", "Beta", "Gamma", "E", "P"}  # built-in names that a symbol may keep
 _TAKEN = {*BUILT_IN_NAMES, *CONSTANTS, *KEYWORDS, *RESERVED, "by", "as", "expect", "propto"} - _USUAL_VARIABLES
@@ -44,6 +44,8 @@ class Symbols(Reader):
         return name + "_" * (name in self._taken or isinstance(symbol, sympy.Dummy))
 
     def term(self, expression: Expression) -> Term:
+        if type(expression) is sympy.Mul:  # in the order in which SymPy prints it
+            return mul(*map(self.term, sorted(expression.args, key=sympy.default_sort_key)))
         is_root = type(expression) is sympy.Pow and expression.exp is sympy.S.Half
         return node("sqrt", self.term(expression.base)) if is_root else super().term(expression)
 
