@@ -55,6 +55,12 @@ async def test_each_name_leads_to_its_declaration(editor, script):
     assert await document.definition("log") is None
 
 
+async def test_parameters_and_filters_are_bound_within_their_brackets(editor):
+    document = editor.begin("let i : nat\n{b in V if b > i} = W  by thm(g[i] := 2*i, c := 3*i)\n")
+    for use, declaration in {"if ‸b": "b in", "> ‸i": "i : nat", "2*‸i": "g[‸i]", "3*‸i": "i : nat"}.items():
+        assert (use, (await document.definition(use)).range.start) == (use, document.position(declaration))
+
+
 async def test_names_lead_into_imports_and_the_library(editor, script):
     document = editor.begin(script)
     uses = {

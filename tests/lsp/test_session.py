@@ -1,5 +1,7 @@
 import asyncio
+import signal
 import subprocess
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -45,6 +47,21 @@ async def test_every_place_survives_the_round_trip(encoding):
     text = Text(WIDE, PositionCodec(encoding))
     points = [(line, column) for line, row in enumerate(text.lines, 1) for column in range(1, len(row) + 2)]
     assert [text.point(text.position(point)) for point in points] == points
+
+
+async def test_no_worker_outlives_a_server_that_is_interrupted(tmp_path):
+    editor = await Editor(tmp_path).start()
+    await editor.open("1 =")
+    server = editor.client._server
+    (worker,) = psutil.Process(server.pid).children()
+    server.send_signal(signal.SIGINT)
+    async with asyncio.timeout(PATIENCE):
+        await server.wait()
+        with suppress(psutil.NoSuchProcess):
+            while worker.status() != psutil.STATUS_ZOMBIE:
+                await asyncio.sleep(0.05)
+    await editor.client.stop()
+    assert server.returncode == -signal.SIGINT
 
 
 async def test_the_server_ends_with_its_input_and_prints_only_protocol():

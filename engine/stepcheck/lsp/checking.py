@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -30,10 +31,9 @@ class Queue:
             self._task = asyncio.create_task(self._work())
 
     def drop(self, draft: Draft) -> None:
-        draft.is_stale = True
         if self._waiting[:1] == [draft]:
             self._desk.cancel()
-        self._waiting = [each for each in self._waiting if each is not draft]
+        self._remove(draft)
 
     def close(self) -> None:
         self._waiting = []
@@ -41,7 +41,15 @@ class Queue:
 
     async def _work(self) -> None:
         while self._waiting:
-            await self._check(self._waiting[0])
+            draft = self._waiting[0]
+            try:
+                await self._check(draft)
+            except Exception:  # a fault of ours in one document must not hold up the others
+                logging.exception("cannot check %s", draft.uri)
+                self._remove(draft)
+
+    def _remove(self, draft: Draft) -> None:
+        self._waiting = [each for each in self._waiting if each is not draft]
 
     async def _check(self, draft: Draft) -> None:
         loop = asyncio.get_running_loop()
@@ -56,7 +64,7 @@ class Queue:
             return self._waiting[:1] != [draft]
 
         if result := await _checked(self._desk, draft.source, is_enough):
-            self._waiting = [each for each in self._waiting if each is not draft]
+            self._remove(draft)
             tell(result, finished=True)
 
 
@@ -64,6 +72,7 @@ class Trials:
     def __init__(self, settings: Settings) -> None:
         self._desk = Desk(settings)
         self._turn = asyncio.Lock()
+        self._in_hand: Draft | None = None
 
     async def fixes(self, draft: Draft, result: StepResult) -> list[Fix]:
         """They are tried once for each draft, however often the editor asks and then gives up waiting."""
@@ -71,6 +80,10 @@ class Trials:
         if index not in draft.fixes:
             draft.fixes[index] = asyncio.create_task(self._that_work(draft, result))
         return await asyncio.shield(draft.fixes[index])
+
+    def drop(self, draft: Draft) -> None:
+        if self._in_hand is draft:
+            self._desk.cancel()
 
     def close(self) -> None:
         self._desk.close()
@@ -97,6 +110,7 @@ class Trials:
         async with self._turn:
             if draft.is_stale:
                 return None
+            self._in_hand = draft
             whole = await _checked(self._desk, draft.with_text(draft.text.edited(fix.edit)), is_enough)
         return next(iter(reached), whole)
 

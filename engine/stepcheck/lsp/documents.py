@@ -44,7 +44,7 @@ class Documents:
         if path is None:
             return
         if earlier:
-            self._queue.drop(earlier)
+            self._drop(earlier)
         text = Text(document.source, document.position_codec)
         alone = Source(path, self._root(path), text=text.source)
         source = earlier.with_text(text.source) if earlier and urgent else in_its_paper(alone)
@@ -68,12 +68,17 @@ class Documents:
 
     def forget(self, uri: str) -> None:
         if draft := self._drafts.pop(unquote(uri), None):
-            self._queue.drop(draft)
+            self._drop(draft)
             self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
 
     def close(self) -> None:
         self._queue.close()
         self.trials.close()
+
+    def _drop(self, draft: Draft) -> None:
+        draft.is_stale = True
+        self._queue.drop(draft)
+        self.trials.drop(draft)
 
     def _publish(self, draft: Draft, result: FileResult, finished: bool) -> None:
         draft.result = result = own_part(result, draft.path)

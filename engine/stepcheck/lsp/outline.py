@@ -175,35 +175,48 @@ def _declared(tokens: list[Token]) -> Iterator[tuple[Token, Role]]:
 
 
 def _bound(tokens: list[Token]) -> list[Name]:
-    """A statement's parameters and bound variables, outermost first. One that reaches two stretches is listed twice."""
-    if not tokens:
-        return []
-    whole, depth = span_of(tokens[0], tokens[-1]), depths(tokens)
-    starts = [*[start(span_of(each)) for each in tokens], END]
-    found: list[tuple[int, Name]] = []
+    """A statement's parameters and bound variables, each after those that it hides."""
+    return [name for _, name in sorted(_Binders(tokens).names(), key=lambda pair: pair[0])] if tokens else []
 
-    def first(places: range, level: int, *kinds: str) -> int:
-        return next((at for at in places if depth[at] == level and tokens[at].type in kinds), places.stop)
 
-    for place, token in enumerate(tokens):
-        level, onwards = depth[place], range(place, len(tokens))
-        if token.type in ("for", "{"):
-            inside = level + (token.type == "{")
-            opens = place if token.type == "{" else first(range(place - 1, 0, -1), level - 1, *OPENERS)
-            closes = first(onwards, inside, *CLOSERS)
-            body = starts[opens], end(span_of(tokens[first(range(opens, place), inside, "for") - 1]))
-            later = starts[first(range(place + 1, closes), inside, "for", "if")], starts[closes]
-            heads = takewhile(lambda each: each.type in ("NAME", ","), tokens[place + 1 :])
-            found += [
-                (inside, Name(head.value, Role.VARIABLE, span_of(head), whole, *reach))
-                for head in heads
-                for reach in (body, later)
-                if head.type == "NAME"
-            ]
-    if tokens[0].type in ("let", "define"):
-        found += [
-            (-1, Name(tokens[at].value, Role.VARIABLE, span_of(tokens[at]), whole, starts[at]))
-            for at in range(1, first(range(len(tokens)), 0, ":", "in", "="))
-            if depth[at] == 1 and tokens[at].type == "NAME" and tokens[at - 1].type in (",", *OPENERS)
-        ]
-    return [name for _, name in sorted(found, key=lambda pair: pair[0])]
+class _Binders:
+    """Names come with the depth of the brackets that they reach to. One with two stretches comes twice."""
+
+    def __init__(self, tokens: list[Token]) -> None:
+        self._tokens, self._depths = tokens, depths(tokens)
+        self._starts = [*[start(span_of(each)) for each in tokens], END]
+
+    def names(self) -> Iterator[tuple[int, Name]]:
+        count = len(self._tokens)
+        for place, token in enumerate(self._tokens):
+            depth = self._depths[place]
+            if token.type in ("let", "define"):
+                yield from self._parameters(range(self._first(range(count), 0, ":", "in", "=")), 1, count)
+            elif token.type == ":=" and self._tokens[place - 1].type in CLOSERS:
+                head = range(self._first(range(place - 1, 0, -1), depth, *OPENERS), place)
+                yield from self._parameters(head, depth + 1, self._first(range(place, count), depth, ",", *CLOSERS))
+            elif token.type == "for":
+                yield from self._clause(place, depth, self._first(range(place, 0, -1), depth - 1, *OPENERS))
+            elif token.type == "{":
+                yield from self._clause(place, depth + 1, place)
+
+    def _first(self, places: range, depth: int, *kinds: str) -> int:
+        return next((at for at in places if self._depths[at] == depth and self._tokens[at].type in kinds), places.stop)
+
+    def _name(self, token: Token, since: Point, until: Point) -> Name:
+        whole = span_of(self._tokens[0], self._tokens[-1])
+        return Name(token.value, Role.VARIABLE, span_of(token), whole, since, until)
+
+    def _parameters(self, head: range, depth: int, closes: int) -> Iterator[tuple[int, Name]]:
+        for at in head[1:]:
+            token = self._tokens[at]
+            if self._depths[at] == depth and token.type == "NAME" and self._tokens[at - 1].type in (",", *OPENERS):
+                yield depth - 1, self._name(token, self._starts[at], self._starts[closes])
+
+    def _clause(self, place: int, depth: int, opens: int) -> Iterator[tuple[int, Name]]:
+        """Its variables reach the body, its filter and the later clauses, but not its own range."""
+        closes = self._first(range(place, len(self._tokens)), depth, *CLOSERS)
+        body = self._starts[opens], self._starts[self._first(range(opens, place), depth, "for")]
+        later = self._starts[self._first(range(place + 1, closes), depth, "for", "if")], self._starts[closes]
+        for head in takewhile(lambda each: each.type in ("NAME", ","), self._tokens[place + 1 :]):
+            yield from ((depth, self._name(head, *reach)) for reach in (body, later) if head.type == "NAME")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import signal
 from contextlib import closing
 from importlib.metadata import version
 
@@ -20,6 +21,7 @@ _READ_BY_OTHERS = "**/*.{deriv,tex,sty}"
 
 
 def serve(settings: Settings) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # or the thread that reads the input would keep us alive
     protocol = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints stays out of the protocol
     server = LanguageServer("stepcheck", version("stepcheck"), types.TextDocumentSyncKind.Full)
