@@ -66,6 +66,11 @@ TWINS = [
         "grad(log(det(A)), A) = inv(A)'",
     ),
     ("let Q : matrix(2, 2); assume Q'*Q = eye(2); ", "Q*Q = eye(2)", "Q*Q' = eye(2)"),
+    ("let v : vector(3); ", "basis(2, 3)' * v = v[1]", "basis(2, 3)' * v = v[2]"),
+    ("let M : matrix(2, 2); ", "integral(t*M for t in 0..2) = M", "integral(t*M for t in 0..2) = 2*M"),
+    ("let x : real; assume x = 0; ", "integral(1/x for t in 1..1) = 1", "defined(integral(1/x for t in 1..1))"),
+    ("let x : real; assume x = 0; ", "diff(x*abs(x), x) = 1", "diff(x*abs(x), x) = 0"),
+    ("let N : random nat; assume N ~ Geometric(1); ", "E(1/(N - 2)) = 1", "defined(E(1/(N - 2)))"),
 ]
 
 # A side is undefined, a hypothesis cannot be met, or the claim is true in a way that sampling can easily miss.
@@ -93,6 +98,24 @@ NEVER_REFUTED = [
     "lim(abs(x)/x for x -> 0) = 7",
     "lim(indicator(log(x) > 500) for x -> oo) = 1",
     "lim(atan(x - 10^90) for x -> oo) = pi/2",
+    # What lies beyond the stretch that an estimate looks at.
+    "sum(2^(-k) + exp(-(k - 3000)^2) for k in 0..oo) > 3",
+    "sum(pmf(Poisson(1), k) + pmf(Poisson(3000), k) for k in 0..oo) = 2",
+    "sum(1/k^2 + 1/(k + 10^6)^1.5 for k in 1..oo) > pi^2/6 + 0.001",
+    "let N : random nat; assume N ~ Poisson(1); E(1 + 3000^N * exp(-2999)) = 2",
+    "lim(tanh(log(x) - 1000) for x -> oo) = 1",
+    "lim(erf(log(x) + 300) for x -> 0+) = -1",
+    "lim(sum(2^(-k) for k in 0..n) + tanh(n - 5000) for n : nat -> oo) = 3",
+    "let x : real; assume x = 0; diff(x * indicator(sqrt(abs(x)) > 1/200), x) = 0",
+    "let x : real; assume x = 0; diff(x * tanh(10^6 * x)^2 + abs(x)^3, x) = 0",
+    # A hypothesis asserts that it is defined, and a convention that is open decides nothing.
+    EVENTS + "assume not independent(A, B | C); P(C) > 0",
+    "let X : random real; let k : real; assume moments(X, k); k > 0",
+    "let a[t] : real; assume a[t] >= 0 for t in nat if 1/(t - 77) > 0; 1 = 2",
+    "let x : real; pmf(Normal(0, 1), x) = 0",
+    "let g(s, t) : real; assume g(t, 0) = t for t in real; assume continuous(g); assume g(1, 1) = 5; "
+    "defined(lim(g(1, t) for t -> 0)) => lim(g(1, t) for t -> 0) = 1",
+    "let X, Y : random real; assume X ~ Normal(pi, 1); assume Y ~ Normal(pi + 10^(-60), 1); P(X = Y) < 1",
     "9^9^9 > 0",
     "(10^9)! > 0",
     "sum(k for k in 1..10^9) > 0",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from flint import arb, ctx, fmpq
 
@@ -13,15 +14,18 @@ from stepcheck.refute.meaning.evaluator import Evaluator, means
 from stepcheck.refute.meaning.point import Env
 from stepcheck.refute.meaning.variables import body_of, entry, period_of
 from stepcheck.refute.values import estimates, quadrature
-from stepcheck.refute.values.arithmetic import divide, exact, inverse, sign, whole
+from stepcheck.refute.values.arithmetic import compare, divide, exact, inverse, sign, whole
 from stepcheck.refute.values.estimates import Sampled
+from stepcheck.refute.values.functions import floor
 from stepcheck.refute.values.matrices import Matrix
 from stepcheck.refute.values.polynomials import Poly, horner, indeterminate, jet_at
-from stepcheck.refute.values.signals import Exhausted, NoValue, Undecided, Value
+from stepcheck.refute.values.signals import Exhausted, NoValue, Undecided, Undefined, Value
 from stepcheck.refute.values.spans import INFINITY, LINE, Span
 from stepcheck.terms import BINDERS, WHOLE, Kind, Term, sort_of
 
 _EXTREME = 10**7
+_NEAREST = fmpq(1, 2**64)
+_REMOTE = Span(arb(2) ** 2**30, arb(2) ** 2**30, whole=True)  # even its logarithm is beyond every constant
 _SWITCHES = ("if", "indicator", "sign", "floor", "ceil", "min", "max", "abs", "filter")
 
 
@@ -62,13 +66,14 @@ def _constants(term: Term) -> list[Term]:
     )
 
 
-def _is_moderate(ev: Evaluator, constant: Term) -> bool:
-    """An extreme constant can put off a function's true behaviour beyond all that an estimate looks at."""
-    try:
-        size = abs(estimates.ball(ev.value(constant)))
-    except NoValue:
-        return True  # it stands in a branch that is not taken, or the estimate will fail anyway
-    return bool(size.contains(0) or (size < _EXTREME and size * _EXTREME > 1))
+def _scale(ev: Evaluator, binder: Term) -> int:
+    """The size of the body's greatest constant, or of the inverse of its least: so far out, it may still change."""
+    sizes = [arb(1)]
+    for constant in _constants(binder.args[1]):
+        with suppress(NoValue):  # it stands in a branch that is not taken, or the estimate will fail anyway
+            size = abs(estimates.ball(ev.value(constant)))
+            sizes += [] if size.contains(0) else [size.mid(), (1 / size).mid()]
+    return floor(min(max(sizes), arb(_EXTREME)))
 
 
 def _keeps_to_one_branch(binder: Term, function: Sampled, tail: Value) -> None:
@@ -86,7 +91,7 @@ def _sampled(ev: Evaluator, binder: Term, env: Env, function: Sampled | None = N
         raise Undecided
     if not all(_is_regular(ev, variable) for variable in varying(binder.args[1])):
         raise Undecided
-    if not all(_is_moderate(ev, part) for part in _constants(binder.args[1])):
+    if _scale(ev, binder) >= _EXTREME:
         raise Undecided
     return estimating(ev, function or (lambda x: ev.body(binder, x, env)))
 
@@ -107,7 +112,10 @@ def _derivative(ev: Evaluator, term: Term, env: Env) -> Value:
     except Undecided:
         function = _sampled(ev, term, env)
     here = function(point)
-    steps = [[fmpq(side * 37, 41 << k) for k in range(4, 13)] for side in (1, -1)]
+    first = fmpq(37, 41 * max(16, _scale(ev, term)))
+    steps = [[side * first / 2**k for k in range(9)] for side in (1, -1)]
+    for side in steps:
+        _keeps_to_one_branch(term, function, point + side[0] * Span(_NEAREST, 1))
     quotients = [(divide(function(point + h) + -here, h) for h in side) for side in steps]
     return _agreed(lambda: [estimates.extrapolated(side, 1e-5) for side in quotients])
 
@@ -153,6 +161,13 @@ def _partial(ev: Evaluator, term: Term, env: Env) -> Value:
     )
 
 
+def _of_polynomial(x: Poly, integrand: Value, low: Value, high: Value) -> Value:
+    if type(integrand) is Matrix:
+        return integrand.map(lambda each: _of_polynomial(x, each, low, high))
+    primitive = [0, *(each * fmpq(1, k) for k, each in enumerate(x.coefficients_of(integrand), 1))]
+    return horner(primitive, high) + -horner(primitive, low)
+
+
 @means("integral")
 def _integral(ev: Evaluator, term: Term, env: Env) -> Value:
     ends = ends_of(term.args[0])
@@ -162,15 +177,16 @@ def _integral(ev: Evaluator, term: Term, env: Env) -> Value:
     if not any(infinite):
         try:
             x = indeterminate()
-            integrand = x.coefficients_of(ev.body(term, x, env))
-            primitive = [0, *(each * fmpq(1, k) for k, each in enumerate(integrand, 1))]
-            return horner(primitive, high) + -horner(primitive, low)
+            return _of_polynomial(x, ev.body(term, x, env), low, high)
+        except Undefined:
+            if compare("ne", low, high):  # over no points, the integrand need be defined nowhere
+                raise
         except Undecided:
             pass
     function = _sampled(ev, term, env)
     direction = sign(infinite[1] - infinite[0] if any(infinite) else high + -low)
     if not direction:
-        if any(infinite):
+        if any(infinite) or term.kind is Kind.MATRIX:
             raise Undecided
         return 0
     for side in filter(None, infinite):
@@ -192,7 +208,7 @@ def _series(ev: Evaluator, term: Term, env: Env) -> Value:
         raise Undecided
     function = _sampled(ev, term, env, lambda k: ev.body(term, k, env) if passes(domain, k) else 0)
     _keeps_to_one_branch(term, function, Span(_EXTREME, INFINITY, whole=True))
-    return estimates.series(function, first)
+    return estimates.series(function, first, _scale(ev, term))
 
 
 @means("limit")
@@ -210,12 +226,23 @@ def _limit(ev: Evaluator, term: Term, env: Env) -> Value:
 
         with ctx.workprec(estimates.FAR_PRECISION):
             _keeps_to_one_branch(term, at, Span(_EXTREME**2, INFINITY if infinite else 2**1000, whole=True))
-        return _far_limit(ev, at, whole_only=approach.data == "nat")
+        found = _far_limit(ev, at, _scale(ev, term), whole_only=approach.data == "nat")
+        if _drifts(at, found):
+            raise Undecided
+        return found
 
     return _agreed(lambda: [from_side(side) for side in sides])
 
 
-def _far_limit(ev: Evaluator, at: Sampled, whole_only: bool = False) -> arb:
+def _drifts(at: Sampled, estimate: arb) -> bool:
+    """Whether what changes only with a logarithm has left the estimate, much further out than that looked."""
+    try:
+        return compare("ne", at(_REMOTE), estimate)
+    except NoValue:
+        return False
+
+
+def _far_limit(ev: Evaluator, at: Sampled, scale: int, whole_only: bool) -> arb:
     memo, ev.memo = ev.memo, {}
     try:
         with ctx.workprec(max(ctx.prec, estimates.FAR_PRECISION)):
@@ -226,7 +253,8 @@ def _far_limit(ev: Evaluator, at: Sampled, whole_only: bool = False) -> arb:
     finally:
         ev.memo = memo
     # Each term takes work that grows with n. Even and odd terms must head for the same value.
-    return _agreed(lambda: [estimates.extrapolated(at((2 << k) + odd) for k in range(10)) for odd in (0, 1)])
+    first = 2 * (1 + scale // 4)
+    return _agreed(lambda: [estimates.extrapolated(at((first << k) + odd) for k in range(10)) for odd in (0, 1)])
 
 
 @means("continuous", "smooth")
@@ -239,8 +267,8 @@ def _regularity(ev: Evaluator, term: Term, env: Env) -> Value:
         jet_at(LINE) if term.op == "smooth" else LINE for _ in sort_of(function).parameters
     ]
     rule = ev.point.constructions.recurrences.get(function)
-    if rule and not all(contains(ev, domain, LINE, ()) for domain in rule.domains):
-        raise Undecided
+    if rule and (len(rule.domains) < len(everywhere) or not all(contains(ev, each, LINE, ()) for each in rule.domains)):
+        raise Undecided  # the rule gives the function in part only
     try:
         ev.value(rule.source, tuple(everywhere)) if rule else entry(ev, function, tuple(everywhere))
     except NoValue:

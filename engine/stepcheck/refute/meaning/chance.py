@@ -12,7 +12,7 @@ from stepcheck.refute.meaning.estimation import estimating, is_plain
 from stepcheck.refute.meaning.evaluator import Evaluator, Outcome
 from stepcheck.refute.meaning.point import Cell
 from stepcheck.refute.values import estimates, quadrature
-from stepcheck.refute.values.arithmetic import compare, divide, sign
+from stepcheck.refute.values.arithmetic import compare, divide, sign, signs
 from stepcheck.refute.values.laws import Law
 from stepcheck.refute.values.matrices import Matrix
 from stepcheck.refute.values.polynomials import Poly, indeterminate
@@ -121,11 +121,15 @@ def mean(ev: Evaluator, read: Reading, outcome: Outcome, estimate: bool = True) 
             return total
         if not estimate or not all(map(is_plain, outcome.values())):
             raise
-    weighted = estimating(ev, lambda value: given(value, estimate=False) * law.inner_density(value))
+
+    def weighted(value: Value) -> Value:
+        density = law.inner_density(value)
+        return 0 if signs(density) == (0, 0) else given(value, estimate=False) * density
+
     low, high = law.support
     if law.discrete:
-        return estimates.series(weighted, low, absolutely=True)
-    return quadrature.integral(weighted, low, high)
+        return estimates.series(estimating(ev, weighted), low)
+    return quadrature.integral(estimating(ev, weighted), low, high)
 
 
 def _eventually_constant(law: Law, given: Callable[[Value], Value]) -> Value | None:

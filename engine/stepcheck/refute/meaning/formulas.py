@@ -10,6 +10,7 @@ from functools import reduce
 import z3
 from flint import fmpq
 
+from stepcheck.backstop import timed
 from stepcheck.refute.meaning.algebra import members
 from stepcheck.refute.meaning.constructions import is_infinite, unfolded
 from stepcheck.refute.meaning.evaluator import Evaluator
@@ -57,7 +58,8 @@ class Translation:
 
     def check(self) -> Value:
         self.ev.budget.spend(_CHARGE)
-        return self.solver.check()
+        with timed(_BACKSTOP):
+            return self.solver.check()
 
     def fresh(self, kind: Kind) -> Value:
         found = z3.ToReal(z3.FreshInt(ctx=self.context)) if kind in WHOLE else z3.FreshReal(ctx=self.context)

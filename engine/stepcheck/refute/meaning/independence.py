@@ -15,7 +15,7 @@ from stepcheck.refute.meaning.logic import window
 from stepcheck.refute.meaning.point import Cell, Env
 from stepcheck.refute.meaning.probability import Item, items_of, source_of
 from stepcheck.refute.meaning.variables import Layout
-from stepcheck.refute.values.arithmetic import compare, divide, exact
+from stepcheck.refute.values.arithmetic import compare, divide, exact, require
 from stepcheck.refute.values.functions import power
 from stepcheck.refute.values.laws import Law
 from stepcheck.refute.values.matrices import Matrix
@@ -58,7 +58,8 @@ def _are_independent(ev: Evaluator, items: list[Item], given: Term, env: Env) ->
     for key, weight in _table(ev, read).items():
         if isinstance(key, tuple):
             joints.setdefault(key[0], {})[key[1]] = weight
-    return bool(joints) and all(_factorises(ev, joint, len(items)) for joint in joints.values())
+    require(bool(joints))
+    return all(_factorises(ev, joint, len(items)) for joint in joints.values())
 
 
 def _factorises(ev: Evaluator, joint: dict[tuple[Hashable, ...], Value], count: int) -> bool:

@@ -218,6 +218,15 @@ def _confirmed_by_z3(ev: Evaluator, statement: Term, env: Env) -> bool:
     raise Undecided
 
 
+def _evaluate_operands(ev: Evaluator, statement: Term, env: Env) -> None:
+    """Raises unless the statement is defined, whether or not its truth can be told."""
+    if statement.op not in ("and", "or", "not", "implies", "iff", *COMPARISONS):
+        ev.value(statement, env)
+        return
+    for operand in statement.args:
+        _evaluate_operands(ev, operand, env)
+
+
 def _throughout(ev: Evaluator, binder: Term, env: Env, span: Span, truth: bool, splits: int) -> bool:
     """Whether the body has this truth value over all of the domain that lies in `span`, by interval arithmetic."""
     if any(isinstance(each, Poly) for each in env[: binder.loose]):
@@ -225,6 +234,8 @@ def _throughout(ev: Evaluator, binder: Term, env: Env, span: Span, truth: bool, 
     domain = unfolded(binder.args[0])
     ev.budget.spend(5 * binder.size)
     try:
+        if domain.op == "filter":
+            _evaluate_operands(ev, domain.args[1], (span, *env))
         if ev.body(binder, span, env) == truth:
             return True
     except NoValue:

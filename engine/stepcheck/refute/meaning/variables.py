@@ -13,7 +13,7 @@ from stepcheck.refute.meaning.constructions import Construction
 from stepcheck.refute.meaning.domains import contains
 from stepcheck.refute.meaning.evaluator import Evaluator, means
 from stepcheck.refute.meaning.point import Cell, Env, Role
-from stepcheck.refute.values.arithmetic import exact, is_whole, require, whole
+from stepcheck.refute.values.arithmetic import EXACT, exact, is_whole, require, whole
 from stepcheck.refute.values.laws import Law
 from stepcheck.refute.values.matrices import Matrix, identity
 from stepcheck.refute.values.signals import Undecided, Value
@@ -129,7 +129,8 @@ def entry(ev: Evaluator, variable: Term, index: Env, size: Size = None) -> Value
     if sort.random:
         if (law := law_of(ev, variable, reduced)) is not None:
             shared = ev.cell(Cell("layout", variable)) == Layout.SHARED
-            return drawn_from(ev, (repr(law),) if shared else (variable, index), law)
+            comparable = isinstance(law.a, EXACT) and isinstance(law.b, EXACT)  # equal balls may hold unequal numbers
+            return drawn_from(ev, (repr(law),) if shared and comparable else (variable, index), law)
         place = (*reduced, _chance(ev, variable, index, reduced))
     return _from_table(ev, variable, reduced, place, size)
 

@@ -34,6 +34,11 @@ def ball(x: Value) -> arb:
     return found
 
 
+def size_of(x: Value) -> arb:
+    """An exact bound on the absolute value."""
+    return abs(x).high if type(x) is Span else ball(x).abs_upper()
+
+
 def widened(x: arb, error: arb) -> arb:
     return x + arb(0, error.abs_upper())
 
@@ -99,21 +104,24 @@ def extrapolated(values: Iterable[Value], tolerance: float = 1e-6) -> arb:
     raise Undecided
 
 
-def series(term: Sampled, first: int, absolutely: bool = False) -> arb:
-    """The sum of `term(k)` from `first` on, by blocks of doubling length. `term` must accept a Span."""
+def series(term: Sampled, first: int, scale: int | None = None) -> arb:
+    """The sum of `term(k)` from `first` on, by blocks of doubling length. `term` must accept a Span.
+
+    It is extrapolated only from well beyond the `scale` of the terms' constants, and not at all without one.
+    """
     sums, masses, peaks = [arb(0)], [], []
     for block in range(_BLOCKS):
         end = first + 2 ** (block + 1)
         terms = [ball(term(k)) for k in range(first + (2**block if block else 0), end)]
         total = sum(terms, arb(0))
         sums.append(sums[-1] + total)
-        masses.append(sum(map(abs, terms), arb(0)) if absolutely else abs(total))
+        masses.append(abs(total))
         peaks.append(max(each.abs_upper() for each in terms))
         size = max(each.abs_upper() for each in sums)
         found = None
         if block >= 4 and peaks[-1] * len(terms) <= size * NEGLIGIBLE:
             found = widened(sums[-1], size * NEGLIGIBLE * SAFETY + NEGLIGIBLE**2)
-        elif block >= 7 and shrinking(masses) and shrinking(peaks):
+        elif block >= 7 and scale and end >= 16 * scale and shrinking(masses) and shrinking(peaks):
             found = settled(sums[2:], 1e-6 if block == _BLOCKS - 1 else 1e-9)
         if found is not None and end > 0 and _fades(term, end, peaks[-1]):
             return found
@@ -127,13 +135,30 @@ def _fades(term: Sampled, start: int, peak: arb) -> bool:
             for low in _doublings(start):
                 term(Span(low // 2, low, whole=True))
         for low in _doublings(start):
-            size = max(ball(term(k)).abs_lower() for k in (low, low + 1))
+            size = max(ball(term(k)).abs_lower() for k in (low, low + 1, _suspect(term, low, peak)))
             if size > peak:
                 return False
             peak *= _SHRINKS
     except NoValue:
         return False
     return True
+
+
+def _suspect(term: Sampled, high: int, peak: arb) -> int:
+    """Where a term above `peak` would most likely be, from half of `high` up to it, going by interval arithmetic."""
+
+    def bound(ends: tuple[int, int]) -> arb:
+        try:
+            return size_of(term(Span(*ends, whole=True)))
+        except Undecided:
+            return INFINITY
+
+    low = high // 2
+    most = bound((low, high))
+    while high - low > 1 and peak < most < INFINITY:
+        middle = (low + high) // 2
+        most, (low, high) = max((bound(half), half) for half in ((low, middle), (middle, high)))
+    return high
 
 
 def _evaluates(term: Sampled, span: Span) -> bool:

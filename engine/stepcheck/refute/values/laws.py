@@ -61,6 +61,11 @@ class Law:
             raise Undecided  # a density's value at an end of its support is a matter of convention
         return self.inner_density(x)
 
+    def mass(self, x: Value) -> Value:
+        if not self.discrete:
+            raise Undecided  # it may mean the density, or 0
+        return self.density(x)
+
     def cumulative(self, x: Value) -> Value:
         a, b, (low, high) = self.a, self.b, self.support
         if low is not None and compare("lt" if self.discrete else "le", x, low):

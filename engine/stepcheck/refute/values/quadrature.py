@@ -9,10 +9,10 @@ from functools import cache
 
 from flint import arb, ctx, fmpq
 
-from stepcheck.refute.values.estimates import NEGLIGIBLE, SAFETY, Sampled, ball, settled, shrinking, widened
+from stepcheck.refute.values.estimates import NEGLIGIBLE, SAFETY, Sampled, ball, settled, shrinking, size_of, widened
 from stepcheck.refute.values.polynomials import jet_at
 from stepcheck.refute.values.signals import NoValue, Undecided, Value
-from stepcheck.refute.values.spans import INFINITY, Span
+from stepcheck.refute.values.spans import Span
 
 _TOLERANCE = arb(2) ** -34
 _WIDEST = 2**20  # in a wider range, the margin of a panel could hide a whole peak
@@ -100,7 +100,7 @@ class _Quadrature:
 
     def bounded(self, low: arb, high: arb, allowed: arb, halvings: int) -> bool:
         try:
-            if _size(self.integrand(Span(low, high))) * (high - low) <= allowed:
+            if size_of(self.integrand(Span(low, high))) * (high - low) <= allowed:
                 return True
         except Undecided:
             pass
@@ -143,7 +143,7 @@ class _Quadrature:
             value = self.integrand(x)
         except Undecided:
             return None
-        return _size(x.coefficients_of(value)[0]), _size(x.slope_of(value))
+        return size_of(x.coefficients_of(value)[0]), size_of(x.slope_of(value))
 
     def panel(self, low: arb, high: arb) -> arb | None:
         """The integral by two Gauss rules, if they agree and the integrand is tame."""
@@ -171,9 +171,3 @@ class _Quadrature:
 def _ends(origin: arb, reach: arb, ratio: Value) -> tuple[arb, arb]:
     a, b = (origin + reach).mid(), (origin + reach * ratio).mid()
     return (a, b) if a < b else (b, a)
-
-
-def _size(x: Value) -> arb:
-    if type(x) is not Span:
-        return ball(x).abs_upper()
-    return abs(x).high if x.high < INFINITY else INFINITY
