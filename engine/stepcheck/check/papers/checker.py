@@ -13,9 +13,11 @@ from time import perf_counter
 from stepcheck.check.checker import library_fact
 from stepcheck.check.needs import sayable
 from stepcheck.check.papers.attempts import Attempts, Found
-from stepcheck.check.papers.context import Context, Limits, Origin, limits_of
+from stepcheck.check.papers.context import Context
+from stepcheck.check.papers.generality import limits_of
 from stepcheck.check.papers.mistakes import Mistake, Suspect, mistake_in
 from stepcheck.check.papers.premises import Premise, is_name
+from stepcheck.check.papers.said import Limits, Origin
 from stepcheck.check.results import Fact, StepResult, Verdict
 from stepcheck.check.store import Store
 from stepcheck.paper.links import Link, Role
@@ -159,7 +161,7 @@ class _Judge:
         )
 
     def _names(self, premises: Sequence[Premise]) -> tuple[str, ...]:
-        """A refutation adds premises of its own, which are named by their operator."""
+        """The one premise that a refutation adds is independence."""
         names = (self.premises[each].name if each in self.premises else "independence" for each in premises)
         return tuple(dict.fromkeys(names))
 

@@ -3,60 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
-from typing import NamedTuple
 
-from stepcheck.check.papers.generality import gives_a_function, parameters_of, stem, symbol_of
+from stepcheck.check.papers.generality import parameters_of, premise_of
 from stepcheck.check.papers.premises import Premise, is_name
+from stepcheck.check.papers.said import Limits, Origin, Said
 from stepcheck.check.results import Verdict
-from stepcheck.paper.links import Case, Link, Role
+from stepcheck.paper.links import Link, Role
 from stepcheck.terms import Term
 from stepcheck.tex.formulas import Reading
-from stepcheck.tex.keys import key_of_variable
-from stepcheck.tex.syntax import NOTHING, Node
+from stepcheck.tex.syntax import Node
 from stepcheck.tex.tokens import Place
 
 _EQUATIONS = ("eq", "define")
 _MOST_RESULTS = 3
 RECENT = 80  # statements that are in reach without being cited
 DEFINITIONS = 600  # and how far back a definition is
-
-
-class Limits(NamedTuple):
-    """What the proof of a statement took for granted, and so passes on to whatever uses it."""
-
-    needs: tuple[Term, ...] = ()
-    bounds: tuple[Term, ...] = ()  # the signs and ranges among its premises
-    held: frozenset[str] = frozenset()  # the letters to which its other premises give one value
-    case: Case | None = None
-
-    def joined(self, other: Limits) -> Limits:
-        needs, bounds = (tuple(dict.fromkeys(a + b)) for a, b in zip(self[:2], other[:2], strict=True))
-        return Limits(needs, bounds, self.held | other.held, self.case or other.case)
-
-
-@dataclass(frozen=True, eq=False)
-class Said:
-    """A link, or a chain of equations from end to end."""
-
-    link: Link
-    formula: Node
-    verdict: Verdict
-    limits: Limits
-
-    @property
-    def left(self) -> Node:
-        return self.formula.kids[0] if self.formula.kids else NOTHING
-
-    @cached_property
-    def letters(self) -> frozenset[str]:
-        return frozenset(self.formula.letters())
-
-
-class Origin(NamedTuple):
-    name: str  # as `rests_on` gives it
-    line: int | None = None
-    case: Case | None = None
 
 
 @dataclass
@@ -127,7 +88,7 @@ class Context:
         for said in [*_connected([*cited, *others], step.letters), None]:
             reading = said.link.as_read_by(step, said.formula) if said else own
             if said and reading and reading.term not in found:
-                premise = _premise(said, reading, step, in_force, said in cited)
+                premise = premise_of(said, reading, step, in_force, said in cited)
                 premise = premise._replace(
                     sentence=sentences.setdefault(said.link.sentence or said.link.place, len(sentences))
                 )
@@ -154,61 +115,9 @@ class Context:
         redefines = (
             each.verdict is Verdict.ASSUMED and not (each.link.previous or each.link.is_value or each.link.conditions)
             for each in later
+            if each.link.role is not Role.CONCLUSION or each.link.result != said.link.result
         )
         return len(later) > _MOST_RESULTS or any(redefines)
-
-
-def _premise(said: Said, reading: Reading, step: Link, in_force: set[Link], is_cited: bool) -> Premise:
-    """A range that cannot be put as a hypothesis keeps the statement out of proofs."""
-    link, limits, statement = said.link, said.limits, reading.term
-    is_run = said.formula is not link.formula
-    is_authors = is_run or said.verdict in (Verdict.ASSUMED, Verdict.UNKNOWN)
-    head = link.first if is_run else link
-    conditions, bounds = (head.conditions, head.bounds) if is_authors else ([], [])
-    terms = {each: _bound(each, step) for each in (*conditions, *bounds)}
-    held = limits.held.union(*[each.others if term else each.letters | each.others for each, term in terms.items()])
-    is_law = not is_authors or gives_a_function(statement)
-    parameters = parameters_of(statement, held, is_law)
-    moving = {symbol_of(each).data.name for each in parameters}
-
-    def moves(term: Term) -> bool:
-        return any(each.data.name in moving for each in term.free)
-
-    stated = [
-        term
-        for each, term in terms.items()
-        if term
-        if moves(term)
-        or (each not in in_force and (each in conditions or (term.free <= statement.free and not each.is_value)))
-    ]
-    implied = [each for each in (*limits.bounds, *limits.needs) if moves(each)]
-    strays = {each.data.name for term in implied for each in term.free - statement.free}  # read with another sort
-    is_unsaid = any(not terms[each] and each not in in_force and link.passage != step.passage for each in conditions)
-    is_elsewhere = limits.case not in (None, step.within) and not is_cited
-    is_model = (
-        any(key_of_variable(each) in link.notation.glossary.random for each in statement.args[-1].free)
-        if statement.args
-        else False
-    )
-    return Premise(
-        statement,
-        Verdict.UNKNOWN if is_unsaid or is_elsewhere else said.verdict,
-        frozenset(each for each in parameters if symbol_of(each).data.name not in strays),
-        range=tuple(dict.fromkeys([*stated, *implied])),
-        needs=tuple(each for each in limits.needs if each not in implied),
-        defines=statement.op == "eq" and is_name(statement.args[0]) and not is_model,
-        guesses=reading.guesses,
-        is_cited=is_cited,
-        is_comment=link.stated is not None,
-        is_source=link is step.follows,
-        is_own=link.first is step.first and link.previous is not None,
-    )
-
-
-def _bound(link: Link, step: Link) -> Term | None:
-    """A sign, range or value, as the step reads it."""
-    reading = link.as_read_by(step, link.formula) if (link.is_bound or link.is_value) and not link.unread else None
-    return reading.term if reading else None
 
 
 def _connected(candidates: list[Said], letters: frozenset[str]) -> list[Said]:
@@ -223,20 +132,3 @@ def _origin(said: Said, premise: Premise) -> Origin:
     name = f"({link.labels[0]})" if link.labels else f"line {link.place.line}"
     remarks = [*[case.words for case in [case] if case], *["which is not verified"] * premise.is_unverified]
     return Origin(", ".join([name, *remarks]), link.place.line, case)
-
-
-def limits_of(premises: dict[Premise, Origin], needs: tuple[Term, ...]) -> Limits:
-    """Of a step that was proved from these."""
-    bounds = [each.statement for each in premises if each.statement.op in ("lt", "le", "gt", "ge", "ne", "member")]
-    held = {
-        stem(symbol.data.name)
-        for each in premises
-        if each.statement not in bounds and not each.is_convention
-        for symbol in _held_by(each)
-    }
-    case = next((each.case for each in premises.values() if each.case), None)
-    return Limits(needs, tuple(bounds), frozenset(held), case)
-
-
-def _held_by(premise: Premise) -> frozenset[Term]:
-    return premise.statement.free.difference(map(symbol_of, premise.parameters))

@@ -17,7 +17,7 @@ from stepcheck.check.papers.relevance import facts_about
 from stepcheck.check.papers.repairs import rebound, repair_of
 from stepcheck.check.papers.rewriting import Form, Rule, forms, lacks_its_variable, rules_of, spelt_out, unfolded
 from stepcheck.check.papers.trials import fails, glance, hypotheses_for
-from stepcheck.terms import TRUE, Kind, Term, node
+from stepcheck.terms import TRUE, Kind, Term, node, parts
 from stepcheck.tex.shapes import is_unknown_size
 
 SMALLEST_IDENTITY = 12  # a shorter equation on its own is as likely to be a condition
@@ -47,7 +47,30 @@ class Suspect(NamedTuple):
 
 def mistake_in(suspect: Suspect, budget: int) -> Mistake | str:
     """Or else why it is not known to be one; nothing if it did not even fail."""
-    return _Inquiry(suspect, suspect.premises, rules_of(suspect.premises), budget).finding()
+    rules, reasons = rules_of(suspect.premises), []
+    for readings in zip(*map(_by_entries, suspect.readings), strict=False):
+        found = _Inquiry(suspect._replace(readings=readings), suspect.premises, rules, budget).finding()
+        if isinstance(found, Mistake):
+            return found
+        reasons.append(found)
+    return max(reasons)
+
+
+def _by_entries(claim: Term) -> list[Term]:
+    """An equation between matrices that are written out is one for each entry."""
+    left, right = (parts(side, "add") for side in claim.args[:2])
+    places = [each.args[1:] for each in left if each.op == "mul" and each.args[0].kind is not Kind.MATRIX]
+    is_table = all(
+        "basis" in (part.op, *[arg.op for arg in part.args]) and not part.free for place in places for part in place
+    )
+    if (
+        not is_table
+        or len(set(places)) < max(len(left), 2)
+        or places != [each.args[1:] for each in right if each.op == "mul"]
+        or len(left) != len(right)
+    ):
+        return [claim]
+    return [claim.with_args((a.args[0], b.args[0])) for a, b in zip(left, right, strict=True)]
 
 
 @dataclass
@@ -63,7 +86,7 @@ class _Inquiry:
             return ""
         form = min(
             islice(forms(start, [rule for rule in rules if not rule.premise.is_convention]), _FORMS),
-            key=lambda each: (_is_lopsided(each.claim), len(each.rules)),
+            key=lambda each: (_is_lopsided(each.claim), self._has_yet_to_resume(each), len(each.rules)),
         )
         facts = [*self._facts(form), *self._source(form.claim)]
         guesses = suspect.guesses.union(*[each.guesses for each in form.premises])
@@ -90,6 +113,12 @@ class _Inquiry:
             return "it holds on a part of the range of its symbols only"
         met = [each for each in context if each.statement not in whole.range]
         return Mistake(witness, repair, tuple(dict.fromkeys([*whole.premises, *met])))
+
+    def _has_yet_to_resume(self, form: Form) -> bool:
+        """Whether the left side of a first link is still to be replaced by what it was last said to equal."""
+        return (
+            not (self.suspect.continues or form.is_balanced) and form.claim.args[0] is self.suspect.readings[0].args[0]
+        )
 
     def _repair(self, form: Form, facts: Sequence[Premise]) -> Term | None:
         definitions = [rule for rule in self.rules if _spells_out(rule, form.claim)]

@@ -27,7 +27,8 @@ def repair_of(
     if claim.size > LARGEST_CLAIM:
         return None
     small = list(islice(refute.small_edits(claim), MOST_EDITS))
-    edits = dict.fromkeys([*rebound(claim), *_everywhere(claim, small), *small, *islice(_repeated(claim), MOST_EDITS)])
+    copied = sorted(_everywhere(claim, small), key=lambda each: each.size)
+    edits = dict.fromkeys([*rebound(claim), *copied, *small, *islice(_repeated(claim), MOST_EDITS)])
     allowed = [each for each in edits if not only_right or each.args[0] is claim.args[0]]
     informative = [each for each in allowed if _is_informative(each, claim, facts)]
     as_written = ((each, Form(each)) for each in informative)
