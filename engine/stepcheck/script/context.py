@@ -14,7 +14,7 @@ from stepcheck.script.model import Problem, Span
 from stepcheck.script.scope import Scope
 from stepcheck.terms import ONE, SCALAR, Kind, Sort, Symbol, Term, make, shape, variable
 
-_FIRST_LASTING_SERIAL = 1_000_000  # above any that shadowing can reach
+FIRST_FRESH_SERIAL = 1_000_000  # above any that shadowing can reach
 _FIRST_TEMPORARY_SERIAL = 2_000_000
 _MAX_SUGGESTIONS = 100
 
@@ -86,7 +86,7 @@ class Serials:
     def lasting(self, name: str) -> int:
         """Depends only on the earlier declarations of that name, so that other edits leave terms as they were."""
         self._lasting[name] += 1
-        return _FIRST_LASTING_SERIAL + self._lasting[name]
+        return FIRST_FRESH_SERIAL + self._lasting[name]
 
 
 @dataclass
@@ -97,6 +97,7 @@ class Reading:
     builtins: Mapping[str, Rule]  # by the function's name
     constants: Mapping[str, Term]
     serials: Serials
+    is_imported: bool = False
     problems: list[Problem] = field(default_factory=list)
     notation: dict[Symbol, str] = field(default_factory=dict)
     temporary: set[Term] = field(default_factory=set)  # bound variables and parameters
