@@ -37,7 +37,7 @@ def test_macros_keep_the_place_of_their_use(tmp_path):
 
 def test_a_macro_without_end_costs_only_its_own_formula(tmp_path):
     first, second = claims(paper(tmp_path, r"\def\x{1\x\x} \[ a = \x \] \[ b = 2 \]"))
-    assert first.startswith(("the command", "a formula of more"))
+    assert first == "`\\x`, as one use of a macro may expand to at most 50,000 symbols"
     assert second == "b = 2"
 
 
@@ -52,7 +52,7 @@ def test_inputs_stay_within_the_folder(tmp_path):
 
 def test_a_file_that_includes_itself(tmp_path):
     (problem,) = paper(tmp_path, "\n\\input{paper}").script.problems
-    assert (problem.span.line, problem.message) == (2, "`paper` includes itself")
+    assert (problem.span.line, problem.message) == (2, "`paper` includes itself, and a file may not")
 
 
 def test_markdown_hides_code_and_money(tmp_path):

@@ -17,6 +17,7 @@ from stepcheck.tex.keys import key_of_variable
 from stepcheck.tex.meaning import Interpreter
 
 MOST_DECLARATIONS = 200
+_ALLOWED = "a comment may hold `skip`, `let`, `assume`, `define`, `axiom` or a chain"
 _UNDECLARED = re.compile(r"`(\w+)` is not declared")
 
 
@@ -46,6 +47,8 @@ class Directives:
         """A name that no comment declares is a number, and a whole one if it stands in a declaration."""
         if len(self._declarations) > MOST_DECLARATIONS:
             raise PaperError(passage.place, f"a paper may have at most {MOST_DECLARATIONS} `let` comments")
+        if re.search(r"\bimport\b", passage.before):  # before it is parsed, which would open the file
+            raise PaperError(passage.place, _ALLOWED)
         text, lines = passage.before, self._declarations
         problems = parse_script("\n".join([*lines, text])).problems
         names = [found[1] for each in problems if (found := _UNDECLARED.fullmatch(each.message))]
@@ -86,4 +89,4 @@ def _statements(item: Item, passage: Passage) -> list[Term]:
             name = variable(head.data.name, head.data.sort._replace(kind=body.kind))
             named = node("apply", name, *parameters) if parameters else name
             return [equal(node("shaped", named, *sizes) if (sizes := shape(body)) else named, body)]
-    raise PaperError(passage.place, "a comment may hold `skip`, `let`, `assume`, `define`, `axiom` or a chain")
+    raise PaperError(passage.place, _ALLOWED)

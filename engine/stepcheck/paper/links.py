@@ -66,6 +66,9 @@ class Link:
     notation: Notation = field(default_factory=Notation)
     setting: Setting = field(default_factory=Setting)
 
+    def __post_init__(self) -> None:
+        self.first: Link = self.previous.first if self.previous else self
+
     @property
     def relation(self) -> str:
         return self.formula.kids[1].text if self.formula.kind == "relation" else ""
@@ -79,13 +82,6 @@ class Link:
         """As in "for $n = 1$"."""
         is_remark = self.is_inline or self.role is Role.CONDITION
         return is_remark and self.relation == "eq" and not self.formula.kids[2].letters()
-
-    @property
-    def first(self) -> Link:
-        link = self
-        while link.previous:
-            link = link.previous
-        return link
 
     def reading(self, flipped: frozenset[str] = frozenset()) -> Reading | None:
         return None if self.unread else self.as_read_by(self, self.formula, flipped)

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from stepcheck.paper.sources import FAULT
 from stepcheck.tex.tokens import PARAGRAPH, Place, Stream, Token
 from stepcheck.tex.vocabulary import REFERENCES
 
@@ -15,7 +16,7 @@ _DISPLAYS = ("equation", "multline", "displaymath", "dmath", *_ROW_BY_ROW)
 _CLOSERS = {"$$": "$$", r"\[": r"\]", "$": "$", r"\(": r"\)"}
 _RESULTS = ("theorem", "lemma", "proposition", "corollary", "claim", "thm", "lem", "prop", "cor")
 _HEADING = re.compile(
-    r"(?:^|\n)[\s#*_>]*(?:\\\w+\{?\s*)*(Theorem|Lemma|Proposition|Corollary|Claim|Proof|Definition|Remark|Example)"
+    r"(?:^|\n)[\s#*_>]{0,20}(?:\\\w+\s?\{?\s?){0,5}(Theorem|Lemma|Proposition|Corollary|Claim|Proof|Definition|Remark|Example)"
     r"\b(?=[\s\d.]*[:.*_}(\n]| of )"
 )
 _DIRECTIVE = re.compile(r"%+\s*stepcheck:(.*)", re.S)
@@ -30,10 +31,15 @@ class Passage:
     kind: Kind
     place: Place
     tokens: list[Token] = field(default_factory=list)
-    before: str = ""  # the prose since the last passage; a directive's text; a missing file's name
+    before: str = ""  # the prose since the last passage; a directive's text
     after: str = ""
     numbers_rows: bool = False  # each row has a label of its own
     cites: tuple[str, ...] = ()  # labels that `before` refers to
+
+    @property
+    def fault(self) -> str:
+        """Why some of its text is lost."""
+        return next((each.text[1:] for each in self.tokens if each.text.startswith(FAULT)), "")
 
 
 def passages(tokens: Iterable[Token], theorems: Mapping[str, str]) -> list[Passage]:
@@ -52,7 +58,7 @@ def passages(tokens: Iterable[Token], theorems: Mapping[str, str]) -> list[Passa
         if passage.kind in ("directive", "missing"):
             found.append(passage)
             continue
-        text = "".join(prose).replace("~", " ")
+        text = _joined(prose)
         if found:
             found[-1].after = text
         found += _headings(text, token.place, at_start=not found or found[-1].kind == "section")
@@ -60,8 +66,12 @@ def passages(tokens: Iterable[Token], theorems: Mapping[str, str]) -> list[Passa
         found.append(passage)
         prose, cites = [], []
     if found:
-        found[-1].after = "".join(prose)
+        found[-1].after = _joined(prose)
     return found
+
+
+def _joined(prose: list[str]) -> str:
+    return re.sub(r"[\s~]+", lambda gap: "\n" if "\n" in gap.group() else " ", "".join(prose))
 
 
 def _headings(text: str, place: Place, at_start: bool) -> Iterator[Passage]:
@@ -77,8 +87,8 @@ def _passage(token: Token, stream: Stream, theorems: Mapping[str, str]) -> Passa
         return _maths(token, stream)
     if directive := _DIRECTIVE.fullmatch(text):
         return Passage("directive", place, before=directive[1].strip())
-    if text.startswith("%missing:"):
-        return Passage("missing", place, before=text.partition(":")[2])
+    if text.startswith(FAULT):
+        return Passage("missing", place, [token])
     if text in (r"\section", r"\chapter"):
         return Passage("section", place)
     if text not in (r"\begin", r"\end"):
@@ -105,7 +115,7 @@ def _maths(opener: Token, stream: Stream) -> Passage | None:
             stream.push([token._replace(text="$")])
             break
         if is_inline and (token.text == PARAGRAPH or token.text == opener.text == r"\("):
-            stream.push([*tokens, token])
+            stream.push([token] if any(each.text == opener.text for each in tokens) else [*tokens, token])
             return None
         depth += (token.text == "{") - (token.text == "}")
         tokens.append(token)
@@ -119,6 +129,7 @@ def _environment(name: str, stream: Stream) -> list[Token]:
             inside = stream.argument()
             if "".join(each.text for each in inside).strip().rstrip("*") == name:
                 break
-            stream.push([token._replace(text="{"), *inside, token._replace(text="}")])
+            tokens += [token, token._replace(text="{"), *inside]
+            token = token._replace(text="}")
         tokens.append(token)
     return tokens

@@ -134,8 +134,8 @@ class _Reader:
             for link in [link for link in stated if link.role is Role.PLAIN]:
                 self._number(link, ())
             return stated
-        if passage.kind == "missing":
-            return [self._unread(passage, f"`{passage.before}`, which is not a file in the paper's folder")]
+        if passage.fault:
+            return [self._unread(passage, passage.fault)]
         if passage.kind not in ("display", "inline") or (passage.kind == "display" and self.directives.skips()):
             return []
         try:

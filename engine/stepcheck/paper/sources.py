@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,24 +16,21 @@ from stepcheck.script.tokens import decoded
 from stepcheck.tex import vocabulary
 from stepcheck.tex.tokens import Place, Stream, Token, text_of, tokenize
 
-MAX_TOKENS = 3 * MAX_FILE_SIZE  # of all files and expansions
+MAX_LENGTH = 2 * MAX_FILE_SIZE  # characters in all files together
 MAX_EXPANSION = 50_000  # tokens from one use of a macro
+MAX_EXPANSIONS = 1_000_000  # and from all uses together
 MAX_INPUTS = 500
+MAX_INPUT_DEPTH = 16
+FAULT = "\0"  # begins a token that stands for text which is lost, and says why. No file may have this character
+_LONGEST_NAME = 60  # of an environment
 START = Place(0, 1, 1, 1)
 _DEFINERS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand")
 _PROGRAMMING = re.compile(r"\\(if(?!f$)|expandafter|csname|loop)")  # a macro that uses these is not expanded
 _VERBATIM = re.compile(
-    r"\\begin\{(verbatim|lstlisting|minted|comment)\*?\}.*?(\\end\{\1\*?\}|\Z)|\\verb\*?(\W).*?\3", re.S
+    r"\\begin\{(verbatim|lstlisting|minted|comment)\*?\}.*?(\\end\{\1\*?\}|\Z)|\\verb\*?(\W)[^\n]{0,200}?\3", re.S
 )
-_KEPT = {
-    r"\eqref",
-    r"\label",
-    r"\begin",
-    r"\end",
-    r"\left",
-    r"\right",
-    *vocabulary.PAIRS,
-}  # whatever a style makes them
+# Whatever a style makes them.
+_KEPT = {r"\eqref", r"\label", r"\begin", r"\end", r"\left", r"\right", *vocabulary.PAIRS}
 
 
 class PaperError(Exception):
@@ -59,7 +57,8 @@ class Sources:
     theorems: dict[str, str] = field(default_factory=dict)  # the author's environments, and their headings
     _macros: dict[str, Macro] = field(default_factory=dict)
     _parents: list[int | None] = field(default_factory=list)
-    _spent: int = 0
+    _length: int = 0
+    _expanded: int = 0
 
     def tokens(self, path: Path) -> Iterator[Token]:
         self.inputs[path] = None
@@ -70,18 +69,17 @@ class Sources:
                 yield token
             elif (expansion := self._expansion(token, stream)) is not None:
                 used, grown = token.place, len(expansion) + 1 + grown * (token.place == used)
-                self._spend(len(expansion) + 1, used)
+                self._expanded += len(expansion) + 1
+                if self._expanded > MAX_EXPANSIONS:
+                    raise PaperError(used, f"a paper's macros may expand to at most {MAX_EXPANSIONS:,} symbols")
                 if grown > MAX_EXPANSION:  # from here on it is a command that is not known
                     stream.drop_from(used)
                     self._macros.pop(token.text, None)
-                stream.push(expansion if grown <= MAX_EXPANSION else [token._replace(text=token.text + "...")])
+                    fault = f"`{token.text}`, as one use of a macro may expand to at most {MAX_EXPANSION:,} symbols"
+                    expansion, grown = [Token(FAULT + fault, used)], 0
+                stream.push(expansion)
             elif not self._command(token, stream):
                 yield token
-
-    def _spend(self, count: int, place: Place) -> None:
-        self._spent += count
-        if self._spent > MAX_TOKENS:
-            raise PaperError(place, f"the paper has more than {MAX_TOKENS:,} symbols once its macros are expanded")
 
     def _load(self, path: Path, at: Place | None) -> list[Token]:
         text = self.unsaved.get(os.path.realpath(path)) if self.unsaved else None
@@ -93,18 +91,20 @@ class Sources:
         source, index = decoded(data), len(self.files)
         self.files.append((path, source))
         self._parents.append(at and at.file)
-        self._spend(len(source), at or START)
-        if path.suffix.lower() == ".md":
+        self._length += len(source)
+        if self._length > MAX_LENGTH:
+            raise PaperError(at or START, f"a paper's files may have at most {MAX_LENGTH:,} characters together")
+        if at is None and path.suffix.lower() == ".md":
             return markdown_tokens(source)
         return tokenize(_VERBATIM.sub(lambda found: re.sub(r"\S", " ", found.group()), source), index)
 
     def _expansion(self, token: Token, stream: Stream) -> list[Token] | None:
         name = token.text
         if name in (r"\begin", r"\end") and stream.peek() == "{":
-            opener, inside = stream.take(), stream.until("}")
+            ahead = list(islice(stream, _LONGEST_NAME))
+            inside = list(takewhile(lambda each: each.text != "}", ahead[1:]))
             name += text_of(inside)
-            if name not in self._macros:
-                stream.push([opener, *inside, opener._replace(text="}")])
+            stream.push(ahead[len(inside) + 2 :] if name in self._macros else ahead)
         macro = self._macros.get(name)
         if macro is None:
             return None
@@ -112,8 +112,8 @@ class Sources:
             stream.option()
         arguments = [] if macro.default is None else [_placed(stream.option() or macro.default, token.place)]
         arguments += [stream.argument() for _ in range(macro.arity - len(arguments))]
-        expansion, body = [], Stream(macro.body)
-        for each in body:
+        expansion, body = list[Token](), Stream(macro.body)
+        for each in takewhile(lambda _: len(expansion) <= MAX_EXPANSION, body):
             if each.text == "#" and body.peek(False) in list("123456789"[: macro.arity]):
                 expansion += arguments[int(body.take().text) - 1]
             elif each.text != "#" or body.peek(False) != "#":
@@ -159,7 +159,7 @@ class Sources:
             stream.option()
             for name in reversed(stream.word().split(",")):
                 if self._is_inside(style := self.files[0][0].parent / f"{name.strip()}.sty"):
-                    stream.push([] if style in dict(self.files) else self._load(style, token.place))
+                    stream.push([] if style in dict(self.files) else self._included(style, token.place))
         elif text == r"\iffalse":
             next((each for each in stream if each.text in (r"\fi", r"\else")), None)
         else:
@@ -183,12 +183,17 @@ class Sources:
         choices = [folder / (name + ending) for folder in folders for ending in (".tex", "")]
         path = next(filter(self._is_inside, choices), None)
         if path is None:
-            return [Token(f"%missing:{name}", place)]
-        including: int | None = place.file
-        while including is not None:
-            if os.path.realpath(self.files[including][0]) == os.path.realpath(path):
-                raise PaperError(place, f"`{name}` includes itself")
-            including = self._parents[including]
+            return [Token(f"{FAULT}`{name}`, which is not a file in the paper's folder", place)]
+        return self._included(path, place)
+
+    def _included(self, path: Path, place: Place) -> list[Token]:
+        chain = [place.file]
+        while (including := self._parents[chain[-1]]) is not None:
+            chain.append(including)
+        if any(os.path.realpath(self.files[each][0]) == os.path.realpath(path) for each in chain):
+            raise PaperError(place, f"`{path.stem}` includes itself, and a file may not")
+        if len(chain) > MAX_INPUT_DEPTH:
+            raise PaperError(place, f"files may include each other at most {MAX_INPUT_DEPTH} deep")
         if len(self.files) > MAX_INPUTS:
             raise PaperError(place, f"a paper may include at most {MAX_INPUTS} files")
         return self._load(path, place)
