@@ -70,10 +70,34 @@ def blind(monkeypatch):
         "inv(M) * M = eye(2)",
         "sum(1 for i in S) >= 1",
         "x^2 + 1 propto[x] 1",
+        "any(t > 0 for t in (1, 0))",
+        "all(f(t) > 0 for t in (x, y)) and x != y => f((x + y) / 2) > 0",
+        "define I = (1, 0); 1/2 in I",
+        "let C[i : nat] : matrix(i + 1, i + 1); trace(C[-1]) = trace(C[-1])",
+        "let H[i] : event; disjoint((H[i] for i in 1..n))",
+        "X in {i in S if P(Y = i) > 0}",
+        # A hypothesis asserts its conditions of definedness, so they must not be too strict.
+        "assume M^k * M = eye(2); k >= 0",
+        "assume moments(X, k); k > 0",
     ],
 )
 def test_what_is_false_or_undefined_somewhere_is_not_proved(claim, blind):
     assert last(DECLARATIONS + claim).verdict in ("unknown", "conditional")
+
+
+@pytest.mark.parametrize(
+    ("claim", "message"),
+    [
+        ("let C : matrix(n, n); defined(at(trace(C), n = 1/2))", "`n` is the size of a matrix"),
+        ("let C : matrix(n, n); diff(0 * trace(C), n) = 0", "`n` is the size of a matrix"),
+        ("let v[i] : vector(1); diff(2 * v[1], v[1]) = 0", "this is a matrix"),
+        ("at(diff(E(x * Y), x), x = X) = E(Y)", "a random value cannot stand for `x`"),
+        ("at(at(E(x * Y), x = y), y = X) = X * E(Y)", "a random value cannot stand for `y`"),
+    ],
+)
+def test_what_has_no_meaning_is_an_error(claim, message):
+    (problem,) = parse_script(DECLARATIONS + claim.replace("; ", "\n")).problems
+    assert problem.message.startswith(message)
 
 
 @pytest.mark.parametrize(
@@ -164,6 +188,14 @@ def test_an_import_brings_its_conditions_with_it(imported, step, verdict, rests_
     (tmp_path / "other.deriv").write_text(f"let x : real; {imported}".replace("; ", "\n"))
     result = last(f'import "other.deriv"; let y : real; {step}', tmp_path / "main.deriv")
     assert (result.verdict, result.rests_on) == (verdict, rests_on)
+
+
+@pytest.mark.parametrize(("step", "verdict"), [("a = b", "refuted"), ("a = x", "refuted"), ("2 * a = c", "proved")])
+def test_variables_of_one_name_in_different_files_are_different(step, verdict, tmp_path):
+    (tmp_path / "a.deriv").write_text("let x : real\ndefine a = x")
+    (tmp_path / "b.deriv").write_text('import "a.deriv"\nlet x : real\ndefine b = x\ndefine c = a + a')
+    source = f'import "a.deriv"; import "b.deriv"; let x : real; {step}'
+    assert last(source, tmp_path / "main.deriv").verdict == verdict
 
 
 @pytest.mark.parametrize(

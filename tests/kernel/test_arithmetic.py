@@ -5,9 +5,27 @@ from random import Random
 
 import pytest
 
-from formulas import FIELD, PIECES, ROOTS, IrrationalError, core, formula, point, value, x
+from formulas import FIELD, PIECES, ROOTS, IrrationalError, X, Y, core, formula, point, value, x
 from stepcheck.kernel import Solver, TooLargeError, assume, by_signs, by_solver, expand, factor, identity, smt
-from stepcheck.terms import ONE, ZERO, at_most, equal, less, negation
+from stepcheck.terms import (
+    ANYTHING,
+    ONE,
+    REALS,
+    ZERO,
+    Kind,
+    Sort,
+    add,
+    at_most,
+    bind,
+    equal,
+    implication,
+    less,
+    mul,
+    negation,
+    node,
+    number,
+    variable,
+)
 
 COMPARISONS = ("{} < {}", "{} <= {}", "{} = {}", "{} != {}")
 
@@ -62,7 +80,32 @@ def test_dividing_by_zero_leaves_a_hypothesis_that_cannot_hold(rule, text):
     assert by_solver(core("false"), list(map(assume, sorted(theorem.hypotheses))), Solver.REAL)[0]
 
 
-@pytest.mark.parametrize("text", ["(x + y + z + k + n)^100", "(10^2000)^2000"])
+@pytest.mark.parametrize(
+    ("rule", "text", "form"),
+    [
+        (expand, "(x + 1) / (x + 1)^2", "pow(add(x, 1), -1)"),
+        (expand, "(x^2 + x) / (x * y) - x / y", "pow(y, -1)"),
+        (expand, "sqrt(x^(-1))^3", "pow(pow(x, -1), 3/2)"),
+        (expand, "(x + 1)^2001", "pow(add(x, 1), 2001)"),
+        (factor, "x^2 + 2 * x + 1", "pow(add(x, 1), 2)"),
+    ],
+)
+def test_the_normal_form_of(rule, text, form):
+    assert repr(rule(core(text), assume).right) == form
+
+
+def test_nothing_is_asked_about_the_inside_of_an_atom():
+    assert not expand(core("sqrt(1 / x)"), lambda goal: assume(goal) if goal.op == "not" else None).hypotheses
+
+
+def test_a_polynomial_in_very_many_atoms_is_not_factored():
+    total = add(*[node("sin", number(place)) for place in range(201)])
+    assert factor(mul(total, x), assume).right.op == "add"
+
+
+@pytest.mark.parametrize(
+    "text", ["(x + y + z + k + n)^100", "(10^2000)^2000", "(x + 1)^150 * (y + 1)^150", "(x + 1)^1001 * (x - 1)^1001"]
+)
 def test_a_huge_expansion_is_refused(text):
     with pytest.raises(TooLargeError):
         expand(core(text), assume)
@@ -81,6 +124,34 @@ def test_a_sign_follows_from_the_signs_of_the_parts():
 
     terms = [core(formula(random, 3, (*FIELD, *ROOTS, "{}^k", "{}^n", "{}^y", "abs({})"))) for _ in range(700)]
     assert sum(confirmations(by_signs(against_zero(term, random), evidence), random) for term in terms) > 500
+
+
+@pytest.mark.parametrize(
+    ("claim", "facts", "follows"),
+    [
+        ("x + y > 0", ["x > 0", "y >= 0"], True),
+        ("x * y > 0", ["x < 0", "y < 0"], True),
+        ("x^2 >= 0", [], True),
+        ("x^k != 0", ["x < 0"], True),
+        ("n >= 0", [], True),
+        ("x > 0", ["p", "not p", "y > 0", "x > 1", "x >= 0"], False),
+        ("x + y > 0", ["x > 0", "y < 0"], False),
+        ("x + y = 0", ["x > 0", "y = 0"], False),
+        ("x^3 >= 0", [], False),
+        ("x^n <= 0", ["x <= 0"], False),
+        ("x^n = 0", ["x = 0"], False),
+        ("x^(1/2) >= 0", [], False),
+        ("min(0, x) in real", [], False),
+        ("1 < 2", [], False),
+    ],
+)
+def test_what_follows_by_signs(claim, facts, follows):
+    assert bool(by_signs(core(claim), lambda _: [assume(core(fact)) for fact in facts])) == follows
+
+
+def test_a_sign_rests_on_the_evidence_that_narrowed_it():
+    evidence = [assume(core(text)) for text in ("x >= 0", "not x < 0", "x != 0", "x < 0")]
+    assert by_signs(core("x > 0"), lambda _: evidence).hypotheses == {core("x >= 0"), core("x != 0")}
 
 
 def comparison(random, leaves=("x", "y", "k", "n", "0", "1", "(-1)", "(1/2)")):
@@ -126,6 +197,12 @@ def test_the_solver_never_contradicts_a_point(solver):
         "all(any(w(i, j) = 0 for j in real) for i in real) => any(all(w(i, j) = 0 for i in real) for j in real)",
         "all(sqrt(t) = sqrt(s) for t in real for s in real)",
         "any(p or not p for i in 1..n)",
+        "all(t >= 0 for t in integer)",
+        "max(x, y) <= x",
+        "x > 1 => x^(-3/2) > 1",
+        "x in S => x in integer",
+        "all(t > 0 => 1 / t = 1 / x for t in real) or x <= 0",
+        "sum(i * x for i in 1..n) = sum(i * i for i in 1..n)",
     ],
 )
 def test_the_solver_does_not_prove(text, solver):
@@ -137,13 +214,66 @@ def test_the_solver_does_not_prove(text, solver):
     [
         ("k > 0 => k >= 1", Solver.QUICK),
         ("x = y => E(x * X) = E(y * X)", Solver.QUICK),
+        ("x = y => f(x) = f(y)", Solver.QUICK),
+        ("X = Y => f(X) = f(Y)", Solver.QUICK),
+        ("k = x => f(k) = f(x)", Solver.QUICK),
+        ("x = y => sum(i * x for i in 1..n) = sum(i * y for i in 1..n)", Solver.QUICK),
+        ("x = y => trace(x * M) = trace(y * M)", Solver.QUICK),
+        ("(p <=> q) => P(p) = P(q)", Solver.QUICK),
+        ("M = M' and p => M = M'", Solver.QUICK),
+        ("(M if p else M') = M and q => q", Solver.QUICK),
+        ("x in integer and x > 0 => x >= 1", Solver.QUICK),
+        ("floor(x) <= x <= ceil(x)", Solver.QUICK),
+        ("x < 1/2 => max(x, 0) < 1/2", Solver.QUICK),
+        ("2 * x * y = x * y + x * y", Solver.QUICK),
         ("x * y > 1 => x * y > 0", Solver.LINEAR),
+        ("2 * x * y > 2 => x * y > 1", Solver.LINEAR),
+        ("x * y * z > 1 => x * y * z > 0", Solver.LINEAR),
+        ("x^0 = 1 and x^y = x^y", Solver.REAL),
+        ("x = 4 => x^(3/2) = 8 and x^(-1/2) = 1/2", Solver.REAL),
+        ("x^7 > 1 => x^7 > 0 and floor(x) = floor(x) and ceil(x) = ceil(x)", Solver.REAL),
+        ("x in integer => x in integer", Solver.REAL),
+        ("all(i^2 >= 0 for i in real)", Solver.QUANTIFIED),
         ("x^2 + y^2 >= 2 * x * y", Solver.REAL),
         ("all(f(i) = 0 for i in nat) => f(n) = 0", Solver.QUANTIFIED),
     ],
 )
 def test_the_solver_proves(text, solver):
     assert by_solver(core(text), [], solver)[0].statement is core(text)
+
+
+NAT_VALUED = variable("c", Sort(Kind.NAT, parameters=(Kind.REAL,)))
+FRESH = variable("", Kind.REAL, 1)  # the variable that a quantifier is opened with
+
+
+@pytest.mark.parametrize("solver", Solver)
+@pytest.mark.parametrize(
+    "claim",
+    [
+        implication(equal(node("apply", NAT_VALUED, x), ZERO), equal(NAT_VALUED, variable("d", NAT_VALUED.data.sort))),
+        implication(less(ZERO, FRESH), core("all(0 < t for t in real)")),
+        implication(less(ZERO, core("1 / x")), bind("all", REALS, x, less(ZERO, core("1 / x")))),
+        implication(equal(X, ZERO), bind("all", ANYTHING, Y, implication(equal(Y, ZERO), equal(core("E(Y)"), ZERO)))),
+        bind("all", ANYTHING, X, bind("all", ANYTHING, Y, core("X = Y => E(X) = E(Y)"))),
+        core("(M = M') and (M = 2 * M) => false"),
+    ],
+    ids=repr,
+)
+def test_the_solver_keeps_variables_apart(claim, solver):
+    assert by_solver(claim, [], solver)[0] is None
+
+
+def test_a_function_that_counts_may_stand_under_a_quantifier():
+    positive = bind("all", REALS, x, less(ZERO, node("apply", NAT_VALUED, x)))
+    assert by_solver(less(ZERO, node("apply", NAT_VALUED, x)), [assume(positive)], Solver.QUANTIFIED)[0]
+
+
+@pytest.mark.parametrize("solver", Solver)
+@pytest.mark.parametrize("answer", ["unknown", "error", '(error "line 1")\nunsat'])
+def test_only_a_bare_unsat_is_believed(solver, answer, monkeypatch):
+    claim = less(ZERO, add(core("abs(x)"), ONE, number(len(answer) + solver.value)))  # one that is in no cache
+    monkeypatch.setattr(smt, "_check", lambda *_: answer)
+    assert by_solver(claim, [], solver) == (None, False)
 
 
 def test_the_solver_names_only_the_premises_that_it_used():

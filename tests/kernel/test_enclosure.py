@@ -44,6 +44,7 @@ def test_the_bounds_hold_and_are_close(text, value, bits):
         "1 / sin(pi)",
         "sqrt(sin(pi))",
         "(-8)^(1/3)",
+        "(-2)^(1 + 1)",
         "sqrt(-1)^0",
         "0 * log(-1)",
         "tan(pi / 2)",
@@ -52,6 +53,7 @@ def test_the_bounds_hold_and_are_close(text, value, bits):
         "gamma(sin(pi))",
         "digamma(sin(pi) - 2)",
         "exp(10^100)",
+        "2^30000",
     ],
 )
 def test_what_is_open_doubtful_or_vast_has_no_enclosure(text):

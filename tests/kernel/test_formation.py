@@ -77,6 +77,7 @@ def test_a_function_cannot_be_applied_to_itself():
     "term",
     [
         written("x - y"),
+        written("x / y"),
         add(x, p),
         add(x, f),
         add(x, INFINITY),
@@ -109,7 +110,8 @@ def test_an_ill_formed_term_is_refused(term):
 
 
 def test_each_variable_carries_the_sort_of_its_own_binder():
-    statement = binder("all", ANYTHING, binder("any", REALS, equal(bound(0, REAL), bound(1, NAT))), NAT)
+    inner = binder("any", REALS, equal(bound(0, REAL), bound(1, NAT)))
+    statement = binder("all", ANYTHING, inner, NAT)
     assert kernel.assume(statement).statement is statement
 
 

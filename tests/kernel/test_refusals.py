@@ -49,7 +49,7 @@ REFUSED = {
         lambda: kernel.some_disjunct(node("or", p, equal(LOOSE, ZERO)), assume(p)),
         lambda: kernel.by_signs(node("le", ZERO, node("indicator", equal(LOOSE, ZERO))), lambda _: ()),
         lambda: kernel.by_solver(x, [], Solver.QUICK),
-        lambda: kernel.by_solver(equal(LOOSE, LOOSE), [], Solver.QUICK),
+        lambda: kernel.by_solver(equal(LOOSE, ZERO), [], Solver.QUICK),
     ],
     "not its premise": [
         lambda: kernel.modus_ponens(given("p => q"), assume(q)),
@@ -100,6 +100,7 @@ REFUSED = {
     "not an integer": [
         lambda: kernel.induction_goals(p, x, ZERO, 0, 1),
         lambda: kernel.induction_goals(p, N, ZERO, 0, 1),
+        lambda: kernel.induction_goals(p, core("n + 1"), ZERO, 0, 1),
     ],
     "not a fixed start": [
         lambda: kernel.induction_goals(p, n, core("n - 1"), 0, 1),
@@ -125,7 +126,13 @@ REFUSED = {
         lambda: put(f, function(x, function(y, x))),
     ],
     "not a function of numbers": [lambda: put(w, function(x, x)), lambda: put(f, bind("lambda", ANYTHING, n, n))],
-    "the wrong sort": [lambda: put(x, p), lambda: put(x, node("oo")), lambda: put(written("S"), REALS)],
+    "the wrong sort": [
+        lambda: put(p, x),
+        lambda: put(n, p),
+        lambda: put(x, p),
+        lambda: put(x, node("oo")),
+        lambda: put(written("S"), REALS),
+    ],
     "not an equation": [
         lambda: kernel.symmetry(given("x < y")),
         lambda: kernel.transitivity(given("x = y"), given("y < z")),
@@ -146,7 +153,10 @@ REFUSED = {
     "the variable has another sort": [
         lambda: kernel.body_congruence(bind("all", ANYTHING, n, core("n >= 0")), k, granted("k >= 0 <=> p"))
     ],
-    "not its domain": [lambda: kernel.domain_congruence(TOTAL, reflexivity(written("S")))],
+    "not its domain": [
+        lambda: kernel.domain_congruence(TOTAL, reflexivity(written("S"))),
+        lambda: kernel.domain_congruence(core("min(x, y, z)"), reflexivity(x)),
+    ],
     "not numbers": [
         lambda: kernel.identity(p, x, lambda _: None),
         lambda: kernel.identity(x, p, lambda _: None),

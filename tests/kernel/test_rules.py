@@ -48,6 +48,8 @@ def test_choice():
         ("x in 1..n", "x in integer and 1 <= x and x <= n"),
         ("k in 1..oo", "1 <= k"),
         ("k in nat", "0 <= k"),
+        ("x in nat", "x in integer and 0 <= x"),
+        ("X in {i in S if P(Y = i) > 0}", "X in {i in S if P(Y = i) > 0}"),
         ("x in {i in S if f(i) > 0}", "x in S and f(x) > 0"),
     ],
 )
@@ -111,6 +113,7 @@ def test_equality():
     assert is_sequent(kernel.symmetry(given("x = y")), "y = x", "x = y")
     assert is_sequent(kernel.transitivity(given("x = y"), given("y = z")), "x = z", "x = y", "y = z")
     assert is_sequent(kernel.transitivity(reflexivity(x), given("x = y")), "x = y", "x = y")
+    assert is_sequent(kernel.transitivity(given("x = y"), reflexivity(y)), "x = y", "x = y")
     assert is_sequent(kernel.convert(given("p <=> q"), assume(p)), "q", "p <=> q", "p")
     assert is_sequent(kernel.truth_value(assume(p)), "p <=> true", "p")
     assert is_sequent(kernel.truth_value(given("not p")), "p <=> false", "not p")
@@ -138,6 +141,10 @@ def test_a_body_may_assume_that_its_variable_is_in_the_domain():
     assert is_sequent(theorem, "sum(f(i) for i in 1..n) = sum(0 for i in 1..n)") and theorem.grounds == {ADMIT}
 
 
+def test_a_derivative_depends_on_its_body_beyond_its_point():
+    assert kernel.binder_guard(core("diff(f(x), x)"), y) is kernel.binder_guard(core("lim(t for t -> 0)"), y) is TRUE
+
+
 def test_a_domain_may_be_rewritten():
     binder = core("sum(f(i) for i in 1..n)")
     domains = kernel.congruence(binder.args[0], [reflexivity(ONE), given("n = m")])
@@ -156,6 +163,7 @@ def test_a_comparison_moves_to_one_side():
         lambda fact: kernel.discharge(q, fact),
         lambda fact: kernel.conjuncts(kernel.conjoin(assume(q), fact))[0],
         lambda fact: kernel.generalize(y, REALS, fact),
+        lambda fact: kernel.specialize(kernel.generalize(y, REALS, fact), ZERO),
         lambda fact: kernel.instantiate(fact, {y: ZERO}),
         lambda fact: kernel.here(kernel.everywhere(fact)),
         lambda fact: kernel.convert(kernel.symmetry(kernel.truth_value(kernel.conjoin(fact, fact))), kernel.TRUTH),

@@ -1,4 +1,7 @@
-"""The conditions under which a written term is defined, read off before anything cancels."""
+"""The conditions under which a written term is defined, read off before anything cancels.
+
+They must be exact. A step proves them, but a hypothesis asserts them, so one that is too strict is unsound too.
+"""
 
 from __future__ import annotations
 
@@ -94,14 +97,10 @@ def _of_random_parts(term: Term) -> Conditions:
     """Under P and E a term need only be defined almost surely, and only on the event that is given."""
     given = {"independent": term.args[0]}.get(term.op, term.args[-1] if term.op in ("P", "E", "Var", "Cov") else TRUE)
     event = TRUE if given.op == "given" else given
-
-    def surely(condition: Term, on: Term) -> Term:
-        return equal(node("P", implication(on, condition), TRUE), ONE) if condition.random else condition
-
-    conditions = [surely(each, TRUE) for each in definedness(given)]
+    conditions = list(map(_surely, definedness(given)))
     if event is not TRUE:
         conditions.append(_positive(node("P", event, TRUE)))
-    conditions += [surely(each, event) for arg in term.args if arg is not given for each in definedness(arg)]
+    conditions += [_surely(each, event) for arg in term.args if arg is not given for each in definedness(arg)]
     values = list(term.args[:-1]) if term.op in ("E", "Var", "Cov") else []
     if term.op == "Cov":
         values.append(mul(values[0], node("transpose", values[1]) if shape(values[1]) else values[1]))
@@ -112,6 +111,10 @@ def _of_random_parts(term: Term) -> Conditions:
     return tuple(conditions)
 
 
+def _surely(condition: Term, on: Term = TRUE) -> Term:
+    return equal(node("P", implication(on, condition), TRUE), ONE) if condition.random else condition
+
+
 def _own(term: Term) -> Conditions:
     op, args = term.op, term.args
     if op in _MAY_NOT_EXIST:
@@ -120,11 +123,7 @@ def _own(term: Term) -> Conditions:
         case "div":
             return (_nonzero(args[1]),)
         case "pow" if term.kind is Kind.MATRIX:
-            return (
-                (node("invertible", args[0]),)
-                if (literal(args[1]) or 0) < 0 and _is_whole(args[1])
-                else (_nat(args[1]),)
-            )
+            return (_integer(args[1]), _unless_nonnegative(args[1], node("invertible", args[0])))
         case "pow":
             return (_power(*args),)
         case "log" | "ln" | "beta" | "Poisson" | "Exponential" | "Gamma" | "Beta":
@@ -168,7 +167,8 @@ def _own(term: Term) -> Conditions:
         case "Normal":
             return (_positive(args[1]),)
         case "moments":
-            return (_positive(args[1]),)
+            size = node("norm", args[0]) if args[0].kind is Kind.MATRIX else args[0]
+            return (_surely(_unless_nonnegative(args[1], _nonzero(size))),)
     return ()
 
 
@@ -178,14 +178,19 @@ def _of_sizes(sizes: Iterable[Term]) -> Conditions:
 
 def _power(base: Term, exponent: Term) -> Term:
     value = literal(exponent)
-    if value is not None and value.denominator == 1:
-        return TRUE if value >= 0 else _nonzero(base)
-    if value is not None:
+    if value is not None and value.denominator > 1:
         return _nonnegative(base) if value > 0 else _positive(base)
-    if exponent.kind in WHOLE:
-        return _either(_nonnegative(exponent), _nonzero(base))
+    if value is not None or exponent.kind in WHOLE:
+        return _unless_nonnegative(exponent, _nonzero(base))
     at_zero = conjunction(equal(base, ZERO), _nonnegative(exponent))
     return _either(_positive(base), at_zero, conjunction(less(base, ZERO), _integer(exponent)))
+
+
+def _unless_nonnegative(exponent: Term, condition: Term) -> Term:
+    value = literal(exponent)
+    if value is None:
+        return _either(_nonnegative(exponent), condition)
+    return TRUE if value >= 0 else condition
 
 
 def _either(*conditions: Term) -> Term:

@@ -53,13 +53,23 @@ def _bind(op: str, point: Term, variable: Term, body: Term, place: Place) -> Ter
     binder = bind(op, point, variable, body, variable.data.name)
     if _total_order(binder) > MAX_ORDER:
         raise ScriptError(place, f"the order of a derivative may be at most {MAX_ORDER} in all")
+    if any(variable in size.free for part in body.subterms() if part.op == "shaped" for size in part.args[1:]):
+        message = f"`{variable.data.name}` is the size of a matrix here, so it cannot be varied"
+        raise ScriptError(place, message, "declare another matrix, of the size that you mean")
     if point.random:
         try:
-            instance(binder, point)
+            _put_in_points(binder)
         except CaptureError:
             message = f"a random value cannot stand for `{variable.data.name}` under `P` or `E`"
             raise ScriptError(place, message, "condition on it instead, as in `E(Y | X)`") from None
     return binder
+
+
+def _put_in_points(binder: Term) -> None:
+    """Raise CaptureError if a random point reaches a fixed variable under P or E, perhaps through an inner binder."""
+    for part in instance(binder, binder.args[0]).subterms():
+        if part.op in ("at", "derivative", "gradient") and part.args[0].random:
+            _put_in_points(part)
 
 
 def _refuse_lookalike(variable: Term, point: Term, body: Term, place: Place) -> None:
@@ -99,6 +109,8 @@ def _partial(context: Context, body: Syntax, by: Syntax, order: int) -> Term:
     else:
         inner, variable, point = varied(context, head, Kind.MATRIX)
     entry, term = inner.number(by), number_or_matrix(inner, body)
+    if entry.op == "scalar":
+        raise ScriptError(by, "this is a matrix, not an entry of one", "declare the family `real`")
     if entry.random:
         raise ScriptError(by, "this is random, so it cannot be varied")
     for _ in range(order):

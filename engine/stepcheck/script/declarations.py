@@ -109,7 +109,8 @@ def let(context: Context, tree: Syntax, serials: Scope[int], local: bool) -> Let
         name = head.children[0].value
         last = serials.get(name)
         serial = 0 if last is None else last + 1
-        if local and latex is not None:  # its notation must not reach a namesake in another block
+        # An imported variable is not its namesake in another file, and a local notation must not reach one elsewhere.
+        if context.reading.is_imported or (local and latex is not None):
             serial = context.reading.serials.lasting(name)
         else:
             serials.add(name, serial)

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from stepcheck.script.context import NOUNS, Context, Rule, unbracketed
+from stepcheck.script.context import NOUNS, Context, Rule, unabbreviated, unbracketed
 from stepcheck.script.errors import ScriptError, Syntax
-from stepcheck.terms import INFINITY, INTEGERS, NATURALS, REALS, Kind, Term, bind, conjunction, make, node
+from stepcheck.terms import INFINITY, INTEGERS, NATURALS, REALS, Kind, Term, bind, conjunction, less, make, node
 
 SORT_DOMAINS = {"nat": NATURALS, "integer": INTEGERS, "real": REALS}
 _DOMAIN_KINDS = (Kind.SET, Kind.DOMAIN, Kind.INTERVAL)
@@ -17,7 +17,21 @@ def _end(context: Context, tree: Syntax) -> Term:
 
 
 def domain(context: Context, tree: Syntax) -> Term:
-    """A set of any size. Here `real` is the sort even where a number has that name."""
+    """A set of any size. Only an integral runs backwards: here `(a, b)` is empty unless a < b."""
+    term = _named_or_written(context, tree)
+    if unabbreviated(term).op != "interval" or _runs_forwards(*map(unabbreviated, unabbreviated(term).args)):
+        return term
+    low, high = (context.checked(end, Kind.REAL, tree) for end in unabbreviated(term).args)
+    point = context.fresh("x")
+    return bind("filter", REALS, point, conjunction(less(low, point), less(point, high)), "x")
+
+
+def _runs_forwards(low: Term, high: Term) -> bool:
+    return low is _MINUS_INFINITY or high is INFINITY or (low.op == high.op == "number" and low.data <= high.data)
+
+
+def _named_or_written(context: Context, tree: Syntax) -> Term:
+    """Here `real` is the sort even where a number has that name."""
     if tree.data == "name" and tree.children[0] in SORT_DOMAINS:
         shadow = context.scope.get(tree.children[0])
         if not (isinstance(shadow, Term) and shadow.kind in _DOMAIN_KINDS):
@@ -34,7 +48,7 @@ def interval(context: Context, tree: Syntax) -> Term:
     if tree.data in ("range", "interval"):
         ends = tree.children if tree.data == "range" else tree.children[1::2]
         return node("interval", *[_end(context, each) for each in ends])
-    term = domain(context, tree)
+    term = _named_or_written(context, tree)
     if term is REALS:
         return node("interval", _MINUS_INFINITY, INFINITY)
     return context.checked(term, Kind.INTERVAL, tree)

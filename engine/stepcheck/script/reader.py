@@ -13,7 +13,7 @@ from stepcheck.script.blocks import BlockReader, Module
 from stepcheck.script.context import Context, Definition, Reading, Serials
 from stepcheck.script.errors import MAX_FILE_SIZE, MAX_IMPORT_DEPTH, START, ScriptError, Syntax, collected
 from stepcheck.script.model import Block, Problem, Script, Span
-from stepcheck.script.syntax import parse
+from stepcheck.script.syntax import each_parsed
 from stepcheck.script.tokens import LINE_BREAK, decoded
 from stepcheck.terms import Term
 
@@ -85,8 +85,8 @@ class _Loader:
             return _refused(path, _TOO_LARGE)
         if "\0" in source:
             return _not_text(path, source[: source.index("\0")], "has a NUL character")
-        reading = Reading(_RULES, _BUILTINS, functions.CONSTANTS, self._serials)
-        reader = BlockReader(reading, parse(source, reading.problems), lambda name: self._imported(name, path))
+        reading = Reading(_RULES, _BUILTINS, functions.CONSTANTS, self._serials, is_imported=bool(self._open))
+        reader = BlockReader(reading, each_parsed(source, reading.problems), lambda name: self._imported(name, path))
         items: Block = ()
         self._open.append(_resolved(path))
         with collected(reading.problems):
