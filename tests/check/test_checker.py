@@ -91,3 +91,22 @@ def test_the_library_s_binomial_law_can_be_cited():
     P(sum(indicator(H(W[t])) for t in 1..n) = 0) = (1 - q)^n    by binomial_law(p := q, s := 1, n := n, k := 0)
     """
     assert verdicts(source) == ["proved"]
+
+
+MANY = "".join(f"let x{k} : real\nassume x{k} > {k}\n" for k in range(60))
+
+
+def test_among_many_hypotheses_the_distant_ones_still_count():
+    linked = "".join(f"assume x{k} > x{k + 1}\n" for k in range(4))
+    steps = list(check_script(parse_script(MANY + linked + "x0 / x0 = 1\nx0 > x4\nx30 > 31")))
+    assert [each.verdict for each in steps] == ["proved", "proved", "refuted"]
+
+
+def test_among_many_hypotheses_a_contradiction_proves_nothing():
+    problem, step = check_script(parse_script("let y : real\nassume y > 1\nassume y < 0\n" + MANY + "x30 < 0"))
+    assert (problem.message, step.verdict) == ("this contradicts line 2", "unknown")
+
+
+def test_an_induction_on_a_claim_that_says_nothing():
+    (step,) = check_script(parse_script("let n : nat\ntheorem t\nshow true\ninduct n from 0\nbase\nstep\nqed"))
+    assert step.verdict == "proved"

@@ -35,7 +35,7 @@ from stepcheck.script.model import (
     steps_of,
 )
 from stepcheck.search import Rulebook, empty_context
-from stepcheck.terms import Term, conjunction, implication
+from stepcheck.terms import TRUE, Term, conjunction, implication
 
 DEFAULT_BUDGET = 60_000
 Event = StepResult | Problem
@@ -166,7 +166,9 @@ class Checker:
         else:
             self.starting(task)
             result, theorem = judge()
-            clash = None if scope.hypothetical else contradicting(scope, step.claim if theorem else None, self.answers)
+            near = scope.around(step.claim)
+            used = near if theorem and theorem.hypotheses <= near.cores else scope
+            clash = None if scope.hypothetical else contradicting(used, step.claim if theorem else None, self.answers)
             if result.verdict is Verdict.UNKNOWN and scope.unfinished:
                 result = StepResult(step, Verdict.OPEN, reason="it waits for a hole to be filled")
         if clash:
@@ -212,6 +214,9 @@ class Checker:
                 for case in split.cases:
                     branches.append((yield from self._proof(case.body, show, structure.in_case(case, gathered), local)))
                 return lambda: structure.by_cases(self.judge, show, gathered, split, branches)
+            case Induction() as induction if assertion(show.claim) is TRUE:
+                for block in (induction.base, induction.step):
+                    yield from self._proof(block, show, gathered, local)
             case Induction() as induction:
                 plan = structure.InductionPlan(induction, show, gathered, local)
                 parts = []

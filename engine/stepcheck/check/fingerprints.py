@@ -54,7 +54,7 @@ def tool_version() -> bytes:
     """Changes with any file of this package, the library's among them, and whenever a dependency is replaced."""
     whole = sha256(sys.version.encode())
     for folder, folders, names in os.walk(_PACKAGE):
-        folders[:] = sorted(name for name in folders if name != "__pycache__")
+        folders[:] = sorted(name for name in folders if name not in ("__pycache__", "parsed"))
         for name in sorted(names):
             whole.update(sha256(Path(folder, name).read_bytes()).digest())
     for name in _LIBRARIES:

@@ -15,13 +15,12 @@ from stepcheck.check.needs import readable_needs, sayable
 from stepcheck.check.proving import Draft, Proof, Prover
 from stepcheck.check.results import Fact, StepResult, Verdict
 from stepcheck.check.scope import Scope
-from stepcheck.kernel import Theorem, TooLargeError, definedness, meaning
+from stepcheck.kernel import KernelError, Theorem, TooLargeError, assertion, definedness, meaning
 from stepcheck.refute.witness import Sampling
 from stepcheck.script.model import Step
 from stepcheck.search import OutOfWork
 from stepcheck.terms import Term
 
-SHALLOW = 1  # how far the search goes before the hunt for a counterexample begins
 Judgement = tuple[StepResult, Theorem | None]
 
 
@@ -42,17 +41,25 @@ class Judge:
     def judge(self, step: Step, scope: Scope) -> Judgement:
         if step.expect == "refuted" and (witness := self._sampling(step.claim, scope).witness):
             return StepResult(step, Verdict.REFUTED, witness=witness), None  # the author has the correction already
+        if (near := scope.around(step.claim)) is not scope:
+            _, proof = self._search(step, near)
+            if proof and proof.theorem.hypotheses <= near.cores:
+                return self.verdict(step, near, proof, "")
+        attempt, proof = self._search(step, scope)
+        if attempt.witness:
+            return self._refuted(step, scope, attempt.witness), None
+        return self.verdict(step, scope, proof, attempt.reason)
+
+    def _search(self, step: Step, scope: Scope) -> tuple[Attempt, Proof | None]:
         try:
             brief = Brief(scope, step.claim, step.hints)
         except TooLargeError as error:
-            return self.verdict(step, scope, None, str(error))
+            return Attempt(reason=str(error)), None
         attempt = self.answers.briefed("proof", brief, self._attempt)
-        if attempt.witness:
-            return self._refuted(step, scope, attempt.witness), None
         proof = attempt.draft.closed(brief) if attempt.draft else None
         self.needs.update(attempt.needs)
         scope.settled.update({each.statement: each for each in proof.conditions} if proof else {})
-        return self.verdict(step, scope, proof, attempt.reason)
+        return attempt, proof
 
     def _attempt(self, brief: Brief) -> Attempt:
         claim, scope = brief.claim, brief.scope
@@ -63,7 +70,7 @@ class Judge:
             main = prover.quickly(goal)
             if main is None and (witness := refute.sample(claim, scope.written, refute.Effort.GLANCE).witness):
                 return Attempt(witness=witness)
-            main = main or prover.by_search(goal, SHALLOW)
+            main = main or prover.briefly(goal)
             if main is None and (witness := self._sampling(claim, scope).witness):
                 return Attempt(witness=witness)
             main = main or prover.by_search(goal)
@@ -81,6 +88,8 @@ class Judge:
 
     def verdict(self, step: Step, scope: Scope, proof: Proof | None, reason: str) -> Judgement:
         """What a proof of the step, or the lack of one, comes to."""
+        if proof and step.claim.op != "propto" and proof.theorem.statement is not assertion(step.claim):
+            raise KernelError("what was proved is not the step")
         open_ones = proof.theorem.hypotheses - scope.cores if proof else frozenset()
         if proof and not open_ones:
             return self._proved(step, scope, proof), proof.theorem

@@ -15,7 +15,7 @@ from stepcheck.search import Context, Law, by_citation, cut, instances_at, prove
 from stepcheck.search.theories.nearby import off_the_breaks
 from stepcheck.terms import TRUE, Term, conjunction, equal, mul, node, nonzero
 
-DEEPEST = 3
+SHALLOW, DEEPEST = 1, 3
 CITED, WITH_NEAREST, IN_GENERAL, WITH_ALL = STAGES = range(4)  # ever more of the firm lemmas
 LAST_RESORT = len(STAGES)  # those with needs or admits too
 
@@ -43,8 +43,10 @@ class Draft:
         def without_lemmas(theorem: Theorem) -> Theorem:
             return reduce(lambda proof, lemma: cut(lemma.theorem, proof), used, theorem)
 
-        conditions = tuple(map(without_lemmas, self.conditions))
-        return Proof(without_lemmas(self.direct), self.direct, used, self.searched, conditions)
+        theorem, *conditions = map(without_lemmas, (self.direct, *self.conditions))
+        if theorem.statement is not self.direct.statement:
+            raise KernelError("the search proved something other than the step")
+        return Proof(theorem, self.direct, used, self.searched, tuple(conditions))
 
 
 class Prover:
@@ -110,9 +112,16 @@ class Prover:
         for lemmas in (cited, self._brief.restating):
             if proof := self._context(lemmas).known(goal):
                 return proof
-        if cited and (proof := self._budget.within(0.2, by_citation, self._context(cited), goal)):
+        if self._brief.citations and (proof := self._budget.within(0.2, by_citation, self._context(cited), goal)):
             return proof
         return self._first([CITED], goal, 0)
+
+    def briefly(self, goal: Term) -> Theorem | None:
+        """The shallow searches, and a deeper one for less work than a hunt for a counterexample would take."""
+        if proof := self.by_search(goal, SHALLOW):
+            return proof
+        self.searched = True
+        return self._budget.within(0.05, self._first, [CITED], goal, SHALLOW + 1)
 
     def by_search(self, goal: Term, reach: int | None = None) -> Theorem | None:
         """Fewer facts are searched more deeply before more facts are. `reach` limits the two together."""

@@ -12,6 +12,9 @@ from stepcheck.script.model import Span
 from stepcheck.search import Context, Law, instances_at, laws_of
 from stepcheck.terms import ANYTHING, TRUE, Term, node
 
+MANY_HYPOTHESES = 48
+_NEWEST = 8
+
 
 @dataclass(frozen=True, eq=False)
 class Hypothesis:
@@ -125,6 +128,23 @@ class Scope:
     def is_firm(self, theorem: Theorem) -> bool:
         """Whether it has no needs, and rests on nothing of the user's."""
         return theorem.hypotheses <= self.cores and _are_the_librarys(theorem.grounds)
+
+    def around(self, claim: Term) -> Scope:
+        """Where there are very many hypotheses, only the newest and those within two links of the claim."""
+        if len(self.hypotheses) <= MANY_HYPOTHESES:
+            return self
+        if claim not in self._around:
+            older, newest = self.hypotheses[:-_NEWEST], self.hypotheses[-_NEWEST:]
+            linked = claim.free
+            for _ in range(2):
+                near = [each for each in older if not linked.isdisjoint(each.core.free)]
+                linked = linked.union(*[each.core.free for each in (*near, *newest)])
+            self._around[claim] = replace(self, hypotheses=(*near, *newest))
+        return self._around[claim]
+
+    @cached_property
+    def _around(self) -> dict[Term, Scope]:
+        return {}
 
     def assuming(self, *hypotheses: Hypothesis) -> Scope:
         return replace(self, hypotheses=(*self.hypotheses, *[each for each in hypotheses if each.core is not TRUE]))

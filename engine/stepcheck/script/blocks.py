@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field, replace
-from itertools import count
+from itertools import count, islice
 from typing import Literal, TypeVar
 
 from lark import Token
@@ -76,7 +76,8 @@ class BlockReader:
         self.title = ""
         self.top = Frame(Context(reading, Scope[Meaning]()))
         self._reading, self._problems, self._load = reading, reading.problems, load
-        self._pending = deque(statements)
+        self._statements = iter(statements)  # parsed as they are needed, since their trees are large
+        self._pending = deque(islice(self._statements, 1))
         self._indices = count()
         self.citations = Citations()
         self._imported: set[str] = set()
@@ -95,6 +96,7 @@ class BlockReader:
 
     def _take(self) -> Statement:
         statement = self._pending.popleft()
+        self._pending.extend(islice(self._statements, 1))
         if statement.keyword not in ("line", "prose", "assume"):
             declares = statement.keyword in ("let", "define", "import")
             self.setting = after(self.setting, statement if declares else statement.keyword)

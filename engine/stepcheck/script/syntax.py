@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
-from importlib.util import cache_from_source
 from pathlib import Path
 
 from lark import Lark, Token, UnexpectedToken
@@ -39,14 +39,17 @@ class Statement:
 
 
 def parse(source: str, problems: list[Problem]) -> list[Statement]:
+    return list(each_parsed(source, problems))
+
+
+def each_parsed(source: str, problems: list[Problem]) -> Iterator[Statement]:
     """The same text in the same place gives the same Statement as when it was last parsed."""
-    lines, found = LINE_BREAK.split(source), []
+    lines = LINE_BREAK.split(source)
     for tokens in grouped(lines_of_tokens(source)):
         first, last = tokens[0].line or 0, tokens[-1].line
         statement, faults = recalled((first, len(tokens), *lines[first - 1 : last]), partial(_statement, tokens))
-        found.append(statement)
         problems += faults
-    return found
+        yield statement
 
 
 def _statement(tokens: list[Token]) -> tuple[Statement, list[Problem]]:
@@ -129,10 +132,10 @@ def _parsed(tokens: list[Token], start: str) -> Syntax:
 
 @cache
 def _parser() -> Lark:
-    # The tables are kept beside the bytecode, which is trusted as much. Where that is read-only, Lark rebuilds them.
-    tables = Path(cache_from_source(__file__)).with_suffix(".tables")
+    # The tables are made when the package is built. If they are stale and cannot be written, Lark rebuilds them.
+    tables = Path(__file__).with_name("parsed") / "grammar.entries"
     with suppress(OSError):
-        tables.parent.mkdir(parents=True, exist_ok=True)
+        tables.parent.mkdir(exist_ok=True)
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
     starts = ["statement", "notes"]
     return Lark(grammar, parser="lalr", lexer="basic", start=starts, propagate_positions=True, cache=str(tables))
