@@ -72,14 +72,21 @@ def check(
     Exits 0 when each is proved, assumed or as its `expect` says; 1 otherwise; 2 when a file has errors.
     A paper fails only if a step is refuted.
     """
-    from stepcheck.render.data import results_json
-    from stepcheck.render.github import results_github
-    from stepcheck.render.terminal import results_text
 
     def show(files: list[FileResult]) -> None:
-        print(printer(files) if printer else results_text(files, verbose=verbose, colour=colour()))
+        if output_format is Format.JSON:
+            from stepcheck.render.data import results_json
 
-    printer = {Format.JSON: results_json, Format.GITHUB: results_github}.get(output_format)
+            print(results_json(files))
+        elif output_format is Format.GITHUB:
+            from stepcheck.render.github import results_github
+
+            print(results_github(files))
+        else:
+            from stepcheck.render.terminal import results_text
+
+            print(results_text(files, verbose=verbose, colour=colour()))
+
     conclude(paths, settings_of(jobs, budget, time_limit, no_cache), show, papers=True, watch=watch)
 
 

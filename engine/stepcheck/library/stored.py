@@ -1,4 +1,4 @@
-"""The library's entries, kept beside the package's bytecode so that the files are parsed only when they change."""
+"""The library's entries, kept parsed. Building the package parses them, and so does the first run after a change."""
 
 from __future__ import annotations
 
@@ -6,9 +6,7 @@ import pickle
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
-from importlib.util import cache_from_source
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from stepcheck.library.entry import FOLDER, Entry
 
@@ -25,13 +23,15 @@ def entries() -> tuple[Entry, ...]:
 
 
 def _entries(file: str, code: bytes) -> tuple[Entry, ...]:
-    stored = Path(cache_from_source(str(FOLDER / file))).with_suffix(".entries")
+    stored = (FOLDER / "parsed" / file).with_suffix(".entries")
     key = code + (FOLDER / file).read_bytes()
     with suppress(OSError):
         content = stored.read_bytes()
         seal, packed = content[:32], content[32:]
         if seal == sha256(key + packed).digest():
             return tuple(pickle.loads(packed))
+
+    from tempfile import NamedTemporaryFile
 
     from stepcheck.library.reading import entries_in
 
