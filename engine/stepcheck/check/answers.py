@@ -10,8 +10,8 @@ from stepcheck.backstop import overruns
 from stepcheck.check.briefs import Brief
 from stepcheck.check.scope import Scope, theorem_key
 from stepcheck.check.store import MISSING, Store
-from stepcheck.kernel import Solver, Theorem, by_solver, restart_solver
-from stepcheck.search import empty_context
+from stepcheck.kernel import Solver, Theorem, by_solver
+from stepcheck.search import empty_context, with_room
 from stepcheck.terms import Term
 
 _Answer = TypeVar("_Answer")
@@ -26,7 +26,7 @@ class Answers:
 
     def about(self, question: Hashable, scope: Scope, find: Callable[[Scope], _Answer]) -> _Answer:
         """`find` may read the scope's hypotheses, and what `question` holds."""
-        return self.store.recall((question, self.budget, scope.key), lambda: find(self._afresh(scope)))
+        return self.store.recall((question, self.budget, scope.key), lambda: with_room(find, self._afresh(scope)))
 
     def briefed(self, question: Hashable, brief: Brief, find: Callable[[Brief], _Answer]) -> _Answer:
         """An edit to a lemma that `find` did not ask for leaves its answer standing."""
@@ -37,20 +37,16 @@ class Answers:
             if answer is not MISSING:
                 return answer
         fresh, before = brief.under(self._afresh(brief.scope)), overruns()
-        answer = find(fresh)
+        answer = with_room(find, fresh)
         if overruns() == before:
             self.store.put(keys[fresh.reach], answer)
         return answer
 
     def by_logic(self, goal: Term, premises: Sequence[Theorem]) -> Theorem | None:
-        def find() -> Theorem | None:
-            restart_solver()
-            return by_solver(goal, premises, Solver.QUICK)[0]
-
-        return self.store.recall(("logic", goal, tuple(map(theorem_key, premises))), find)
+        question = "logic", goal, tuple(map(theorem_key, premises))
+        return self.store.recall(question, lambda: by_solver(goal, premises, Solver.QUICK)[0])
 
     def _afresh(self, scope: Scope) -> Scope:
-        restart_solver()
         empty = empty_context(scope.empty.engine.rulebook)
         empty.engine.budget.refill(self.budget)
         return replace(scope, empty=empty)

@@ -24,7 +24,7 @@ def contradicting(scope: Scope, proved: Term | None, answers: Answers) -> Proble
     is_satisfiable = partial(refute.satisfiable, written, refute.Effort.GLANCE)
     if not written or answers.store.recall(("satisfiable", written), is_satisfiable):
         return None
-    topics = [TRUE, meaning(proved)] if proved and proved.op != "propto" else [TRUE]
+    topics = [TRUE, meaning(proved)] if proved and _is_telling(proved) else [TRUE]
     looks = (answers.about(("contradiction", each), scope, partial(_look, about=each)) for each in topics)
     found = next(filter(None, looks), None)
     if found is None:
@@ -34,6 +34,11 @@ def contradicting(scope: Scope, proved: Term | None, answers: Answers) -> Proble
     others = " and ".join(map(str, lines[:-1]))
     message = f"this contradicts line{'s' * (len(lines) > 2)} {others}" if others else "this can never hold"
     return Problem(spans[lines[-1]], message, "no values satisfy these hypotheses, so nothing is checked under them")
+
+
+def _is_telling(claim: Term) -> bool:
+    """That two unknown quantities are equal seldom contradicts a law; a bound or a value may."""
+    return claim.op != "propto" and not (claim.op == "eq" and all(side.free for side in claim.args))
 
 
 def _look(scope: Scope, about: Term) -> Theorem | None:

@@ -36,7 +36,7 @@ from stepcheck.kernel.logic import (
 from stepcheck.kernel.matrices import Combination, Word, combined, expand_matrix, product, word_order
 from stepcheck.kernel.meaning import assertion, meaning
 from stepcheck.kernel.signs import against_zero, by_signs, sign_claim
-from stepcheck.kernel.smt import Solver, by_solver, restart_solver
+from stepcheck.kernel.smt import Solver, by_solver
 from stepcheck.kernel.theorem import Ground, KernelError, Theorem
 
 __all__ = [
@@ -45,7 +45,6 @@ __all__ = [
     "combined", "congruence", "conjoin", "conjuncts", "convert", "definedness", "discharge", "domain_congruence",
     "enclosure", "everywhere", "expand", "expand_matrix", "factor", "generalize", "here", "identity", "induction",
     "induction_goals", "instantiate", "meaning", "membership", "modus_ponens", "postulate", "product", "reflexivity",
-    "restart_solver",
     "sign_claim", "some_disjunct", "specialize", "symmetry", "transitivity", "truth_value", "unfold_member",
     "word_order",
 ]  # fmt: skip

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from math import comb, lcm
 from typing import Any
 
@@ -15,7 +17,9 @@ from stepcheck.terms import MINUS_ONE, SCALAR, ZERO, Term, add, at_most, equal, 
 Oracle = Callable[[Term], Theorem | None]  # finds a proof of a side condition, if it can
 Polynomial = Any  # flint's fmpq_mpoly
 Quotient = tuple[Polynomial, Polynomial]  # the denominator is never zero in value
+Degrees = dict[int, int]  # of a monomial, by the places of the generators
 
+_GENERATOR = re.compile(r"x(\d+)(?:\^(\d+))?")
 MAX_MONOMIALS = 20_000
 MAX_EXPONENT = 2_000  # a larger power, or a root of larger order, is an atom
 MAX_BITS = 200_000
@@ -28,35 +32,86 @@ class TooLargeError(Exception):
 
 def expand(term: Term, oracle: Oracle) -> Theorem:
     """⊢ t = a sum of monomials, in which each irreducible denominator is a factor with a negative exponent."""
-    field = _Field(term, oracle)
-    return derive(equal(term, field.expanded(*field.reduced(term))), field.conditions)
+    powers, conditions = _licensed(term, oracle)
+    return derive(equal(term, _expanded(term, powers)), conditions)
 
 
 def factor(term: Term, oracle: Oracle) -> Theorem:
     """⊢ t = a number times a product of powers of irreducible polynomials."""
-    field = _Field(term, oracle)
-    return derive(equal(term, field.factored(*field.reduced(term))), field.conditions)
+    powers, conditions = _licensed(term, oracle)
+    return derive(equal(term, _factored(term, powers)), conditions)
 
 
 def identity(left: Term, right: Term, oracle: Oracle) -> Theorem | None:
     """⊢ s = t, if their difference is 0 as a fraction."""
     difference = add(left, mul(MINUS_ONE, right))
     require(left.kind in SCALAR and right.kind in SCALAR, "not numbers")
-    field = _Field(difference, oracle)
-    return derive(equal(left, right), field.conditions) if field.reduced(difference)[0].is_zero() else None
+    powers, conditions = _licensed(difference, oracle)
+    return derive(equal(left, right), conditions) if _vanishes(difference, powers) else None
+
+
+@lru_cache(maxsize=1 << 14)
+def _expanded(term: Term, powers: frozenset[Term]) -> Term:
+    field = _Field(term, powers)
+    return field.expanded(*field.reduced(term))
+
+
+@lru_cache(maxsize=1 << 12)
+def _factored(term: Term, powers: frozenset[Term]) -> Term:
+    field = _Field(term, powers)
+    return field.factored(*field.reduced(term))
+
+
+@lru_cache(maxsize=1 << 12)
+def _vanishes(term: Term, powers: frozenset[Term]) -> bool:
+    return bool(_Field(term, powers).reduced(term)[0].is_zero())
+
+
+def _licensed(term: Term, oracle: Oracle) -> tuple[frozenset[Term], list[Theorem]]:
+    """The powers that are arithmetic, and the theorems that make them so. Any other power is an atom.
+
+    A power b^(p/q) is arithmetic if the oracle shows b != 0 where p < 0, and b >= 0 where q > 1.
+    """
+    require(term.kind in SCALAR and not term.loose, "not a closed number")
+    conditions: list[Theorem] = []
+    asked: dict[Term, bool] = {}
+
+    def knows(condition: Term) -> bool:
+        proof = oracle(condition)
+        if proof is not None:
+            require(proof.statement is condition, "the oracle proved something else")
+            conditions.append(proof)
+        return proof is not None
+
+    pending = list(reversed(_outermost_powers(term)))
+    while pending:
+        if (each := pending.pop()) not in asked:
+            base, exponent = each.args[0], each.args[1].data
+            asked[each] = (
+                max(abs(exponent.numerator), exponent.denominator) <= MAX_EXPONENT
+                and (exponent.numerator >= 0 or knows(nonzero(base)))
+                and (exponent.denominator == 1 or knows(at_most(ZERO, base)))
+            )
+            pending += reversed(_outermost_powers(base)) if asked[each] else ()
+    return frozenset([each for each in asked if asked[each]]), conditions
+
+
+@lru_cache(maxsize=1 << 15)
+def _outermost_powers(term: Term) -> tuple[Term, ...]:
+    """Those with a number for an exponent, among its summands and factors."""
+    if term.op in ("add", "mul"):
+        return tuple(dict.fromkeys([each for arg in term.args if arg.args for each in _outermost_powers(arg)]))
+    return (term,) if term.op == "pow" and term.args[1].op == "number" else ()
 
 
 class _Field:
-    """The fractions over the atoms of one term.
+    """The fractions over the atoms of one term, in which `powers` are arithmetic.
 
-    A power b^(p/q) is arithmetic if the oracle shows b != 0 where p < 0, and b >= 0 where q > 1. Then b has a root of
-    some order L among the generators, tied to it by root^L = b. Any other power is an atom.
+    The base b of a fractional power has a root of some order L among the generators, tied to it by root^L = b.
     """
 
-    def __init__(self, term: Term, oracle: Oracle) -> None:
-        require(term.kind in SCALAR and not term.loose, "not a closed number")
-        self.oracle = oracle
-        self.conditions: list[Theorem] = []
+    def __init__(self, term: Term, powers: frozenset[Term]) -> None:
+        self.powers = powers
         self.arithmetic: dict[Term, bool] = {}
         self.orders: dict[Term, int] = {}
         self._survey(term)
@@ -68,7 +123,8 @@ class _Field:
         self.constant, self.one = ring.constant, ring.constant(1)
         self.roots = dict(zip(self.bases, ring.gens(), strict=False))
         self.values: dict[Term, Quotient] = {
-            atom: (self.roots[atom] ** self.orders.get(atom, 1), self.one) for atom in atoms
+            atom: (self.roots[atom] ** self.orders[atom] if atom in self.orders else self.roots[atom], self.one)
+            for atom in atoms
         }
         self.ties = []
         for base in tied:
@@ -76,27 +132,15 @@ class _Field:
             if bottom.is_one():
                 self.ties.append((self.roots[base], self.orders[base], top))
 
-    def _knows(self, condition: Term) -> bool:
-        proof = self.oracle(condition)
-        if proof is not None:
-            require(proof.statement is condition, "the oracle proved something else")
-            self.conditions.append(proof)
-        return proof is not None
-
     def _survey(self, term: Term) -> None:
         if term in self.arithmetic:
             return
         operands = term.args if term.op in ("add", "mul") else ()
-        if term.op == "pow" and term.args[1].op == "number":
-            base, exponent = term.args[0], term.args[1].data
-            if (
-                max(abs(exponent.numerator), exponent.denominator) <= MAX_EXPONENT
-                and (exponent >= 0 or self._knows(nonzero(base)))
-                and (exponent.denominator == 1 or self._knows(at_most(ZERO, base)))
-            ):
-                operands = (base,)
-                if exponent.denominator > 1:
-                    self.orders[base] = lcm(self.orders.get(base, 1), exponent.denominator)
+        if term in self.powers:
+            base, order = term.args[0], term.args[1].data.denominator
+            operands = (base,)
+            if order > 1:
+                self.orders[base] = lcm(self.orders.get(base, 1), order)
         self.arithmetic[term] = bool(operands) or term.op == "number"
         for operand in operands:
             self._survey(operand)
@@ -118,9 +162,16 @@ class _Field:
             if exponent < 0:
                 top, bottom = bottom, top
             return _raised(top, abs(int(exponent))), _raised(bottom, abs(int(exponent)))
-        top, bottom = self._value(term.args[0])
-        for other_top, other_bottom in map(self._value, term.args[1:]):
-            if term.op == "mul":
+        return self._joined(term.op, [self._value(arg) for arg in term.args])
+
+    def _joined(self, op: str, operands: list[Quotient]) -> Quotient:
+        """Their sum or product. Many are taken by halves, since each operation copies its operands."""
+        if len(operands) > 16:
+            half = len(operands) // 2
+            operands = [self._joined(op, operands[:half]), self._joined(op, operands[half:])]
+        top, bottom = operands[0]
+        for other_top, other_bottom in operands[1:]:
+            if op == "mul":
                 top, bottom = _times(top, other_top), _times(bottom, other_bottom)
             elif bottom == other_bottom:
                 top = top + other_top
@@ -150,7 +201,7 @@ class _Field:
         single = bottom.term_content()
         scale, divisors = _factors(bottom / single)
         named = sorted((add(*self._monomials(divisor)), int(count), divisor) for divisor, count in divisors)
-        lowered = single.monoms()[0]
+        lowered = next(_degrees(single))
         pieces = self._partial_fractions(top / scale / single.leading_coefficient(), named)
         return add(*[each for part, below in pieces for each in self._monomials(part, lowered, below)])
 
@@ -177,34 +228,42 @@ class _Field:
 
     def _raised_term(self, part: Polynomial, count: int) -> Term:
         if len(part) == 1 and part.leading_coefficient() == 1:
-            return mul(*self._powers([degree * count for degree in part.monoms()[0]]))
+            return mul(*self._powers({place: degree * count for place, degree in next(_degrees(part)).items()}))
         return power(add(*self._monomials(part)), number(count))
 
     def _monomials(
-        self, polynomial: Polynomial, lowered: tuple[int, ...] = (), below: tuple[Term, ...] = ()
+        self, polynomial: Polynomial, lowered: Degrees | None = None, below: tuple[Term, ...] = ()
     ) -> Iterator[Term]:
-        for degrees, coefficient in polynomial.terms():
-            if any(lowered):
-                degrees = [degree - less for degree, less in zip(degrees, lowered, strict=True)]
+        for coefficient, degrees in zip(polynomial.coeffs(), _degrees(polynomial), strict=False):
+            if lowered:
+                degrees = {place: degrees.get(place, 0) - lowered.get(place, 0) for place in sorted(degrees | lowered)}
             yield _scaled(coefficient, [*self._powers(degrees), *below])
 
-    def _powers(self, degrees: list[int]) -> list[Term]:
+    def _powers(self, degrees: Degrees) -> list[Term]:
+        raised = [(self.bases[place], degree) for place, degree in degrees.items() if degree]
         return [
-            power(base, number(Fraction(int(degree), self.orders[base]) if base in self.orders else int(degree)))
-            for base, degree in zip(self.bases, degrees, strict=False)
-            if degree
+            power(base, number(Fraction(degree, self.orders[base]) if base in self.orders else degree))
+            for base, degree in raised
         ]
 
 
-def _innermost_first(atom: Term) -> tuple[bool, int, int]:
+def _degrees(polynomial: Polynomial) -> Iterator[Degrees]:
+    """Of each monomial in turn. They are read from text, the only form in which FLINT leaves out the zeros."""
+    for monomial in polynomial.str().split(" ")[::2]:  # -3/4*x0*x5^2 - x7 + 2
+        yield {int(place): int(degree or 1) for place, degree in _GENERATOR.findall(monomial)}
+
+
+@lru_cache(maxsize=1 << 13)
+def _innermost_first(atom: Term) -> tuple[bool, int, int, Term]:
     """Atoms that vary with the outcome or an inner index lead, so that division leaves outer factors whole."""
-    return not atom.random, -max([0, *[free.data.serial for free in atom.free]]), atom.digest
+    return not atom.random, -max([0, *[free.data.serial for free in atom.free]]), atom.digest, atom
 
 
 def _scaled(coefficient: fmpq, factors: list[Term]) -> Term:
     if coefficient == 1:
         return mul(*factors)
-    return mul(number(Fraction(int(coefficient.p), int(coefficient.q))), *factors)
+    top, bottom = int(coefficient.p), int(coefficient.q)
+    return mul(number(top if bottom == 1 else Fraction(top, bottom)), *factors)
 
 
 def _times(first: Polynomial, second: Polynomial) -> Polynomial:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from stepcheck.kernel.domains import argument_guard
 from stepcheck.kernel.logic import hypotheses_beyond
@@ -10,6 +11,7 @@ from stepcheck.kernel.theorem import Theorem, derive, require
 from stepcheck.terms import BINDERS, FALSE, OVER_OUTCOMES, TRUE, Term, bind, equal, instance, make
 
 
+@lru_cache(maxsize=1 << 14)
 def reflexivity(term: Term) -> Theorem:
     """⊢ t = t"""
     return derive(equal(term, term))

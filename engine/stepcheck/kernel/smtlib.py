@@ -32,6 +32,7 @@ class Problem:
     def __init__(self, functions: bool, quantifiers: bool, products: bool) -> None:
         self.functions, self.quantifiers, self.products = functions, quantifiers, products
         self.declarations: list[str] = []
+        self.is_linear = True
         self._symbols: dict[Hashable, str] = {}
         self._texts: dict[Term, str] = {}
         self._bound: list[Term] = []
@@ -71,13 +72,14 @@ class Problem:
 
     def _arithmetic(self, term: Term, sort: str) -> str | None:
         op, args = term.op, term.args
-        zero, one, minus_one = (_numeral(value, 1, sort) for value in (0, 1, -1))
+        zero, one, minus_one = ("0", "1", "(- 1)") if sort == "Int" else ("0.0", "1.0", "(- 1.0)")
         match op:
             case "mul" if not self.products and args[0].op == "number" and len(args) > 2:
                 return self._as(sort, mul(args[0], mul(*args[1:])))
             case "mul" | "pow" if not self.products and (op == "pow" or args[0].op != "number"):
                 return None
             case "add" | "mul":
+                self.is_linear &= op == "add" or (len(args) == 2 and args[0].op == "number")
                 return f"({'+' if op == 'add' else '*'} {' '.join([self._as(sort, arg) for arg in args])})"
             case "pow" if args[1].op == "number":
                 return self._power(term, sort)
@@ -103,7 +105,7 @@ class Problem:
         top, order = exponent.numerator, exponent.denominator
         if max(abs(top), order) > MAX_DEGREE or (term.args[1].kind is not Kind.NAT and self._is_bound(base)):
             return None
-        text = self._as(sort, base)
+        text, self.is_linear = self._as(sort, base), False
         if order > 1:  # of a negative base there is no root, and the power is some other number
             root = self._defined(
                 ("root", base, order), f"(=> (>= {text} 0) (and (>= @ 0) (= (* {'@ ' * order}) {text})))"

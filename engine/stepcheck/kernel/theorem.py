@@ -55,6 +55,9 @@ class Theorem:
         return self.statement.args[1]
 
 
+_set_grounds, _set_hypotheses, _set_statement = (vars(Theorem)[name].__set__ for name in Theorem.__slots__)
+
+
 def derive(
     statement: Term,
     premises: Iterable[Theorem] = (),
@@ -70,9 +73,9 @@ def derive(
         if not premise.grounds <= grounds:
             grounds = grounds | premise.grounds if grounds else premise.grounds
     theorem = object.__new__(Theorem)
-    object.__setattr__(theorem, "statement", statement)
-    object.__setattr__(theorem, "hypotheses", inherited if hypotheses is None else hypotheses)
-    object.__setattr__(theorem, "grounds", grounds)
+    _set_statement(theorem, statement)
+    _set_hypotheses(theorem, inherited if hypotheses is None else hypotheses)
+    _set_grounds(theorem, grounds)
     return theorem
 
 

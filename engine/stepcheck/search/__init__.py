@@ -10,13 +10,14 @@ from stepcheck.search.normal import normalize
 from stepcheck.search.premises import contradiction
 from stepcheck.search.proportion import prove_proportional
 from stepcheck.search.rewriting import cut
+from stepcheck.search.room import with_room
 from stepcheck.search.rulebook import Rulebook
 from stepcheck.search.tactics.citing import by_citation
 
 __all__ = [
     "Context", "Law", "OutOfWork", "Rulebook", "by_citation",
     "contradiction", "cut", "empty_context", "instances_at", "laws_of",
-    "prove_proportional", "tactics", "theories",
+    "prove_proportional", "tactics", "theories", "with_room",
 ]  # fmt: skip
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from stepcheck.kernel import (
@@ -26,14 +26,15 @@ from stepcheck.kernel import (
 from stepcheck.search.budget import Budget
 from stepcheck.search.laws import Law, laws_of
 from stepcheck.search.memory import Memory, Table
+from stepcheck.search.polynomials import has_products
 from stepcheck.search.registry import Stuck, needed
 from stepcheck.search.rulebook import Rulebook
 from stepcheck.terms import TRUE, Term, element_sort, instance, variable
 
 _Result = TypeVar("_Result")
 _FIRST_SERIAL = 10**9  # of the variables that binders are opened with
-# LINEAR runs only after QUICK has used up its limit, so its cost stands for both.
-SOLVER_COST = {Solver.QUICK: 10, Solver.LINEAR: 50, Solver.THOROUGH: 250, Solver.REAL: 250, Solver.QUANTIFIED: 300}
+SOLVER_COST = {Solver.QUICK: 10, Solver.LINEAR: 10, Solver.THOROUGH: 150, Solver.REAL: 150, Solver.QUANTIFIED: 300}
+PRODUCTS_COST = 10
 
 
 @dataclass
@@ -74,7 +75,8 @@ class Context:
         theorems, laws = tuple(each for each in theorems if each.statement is not TRUE), tuple(laws)
         if not theorems and not laws:
             return self
-        return self.remember(("knowing", theorems, laws), lambda: Context(self.engine, self, theorems, laws))
+        said = tuple([(each.statement, each.hypotheses, each.grounds) for each in theorems])
+        return self.remember(("knowing", said, laws), lambda: Context(self.engine, self, theorems, laws))
 
     def assuming(self, statement: Term) -> Context:
         return self.remember(("assuming", statement), lambda: self.knowing([assume(statement)]))
@@ -85,6 +87,10 @@ class Context:
         guard = binder_guard(binder, fresh)
         inner = self.remember((fresh, guard), lambda: Context(self.engine, self, [assume(guard)], (), fresh))
         return inner, fresh, instance(binder, fresh)
+
+    def outside(self, term: Term) -> Context:
+        """This context without the innermost binders that the term does not depend on."""
+        return self.parent.outside(term) if self.parent and self.bound and self.bound not in term.free else self
 
     @cached_property
     def fixed(self) -> Context:
@@ -175,11 +181,24 @@ class Context:
 
     def obvious(self, statement: Term, *premises: Theorem, solver: Solver = Solver.QUICK) -> Theorem:
         """By logic and arithmetic from these premises alone."""
-        self.spend(SOLVER_COST[solver])
-        proof, decided = by_solver(statement, premises, solver)
-        if solver is Solver.QUICK and not decided:
-            return self.obvious(statement, *premises, solver=Solver.LINEAR)
-        return needed(proof)
+        return needed(self.solve(statement, premises, solver))
+
+    def solve(self, statement: Term, premises: Sequence[Theorem], first: Solver, *others: Solver) -> Theorem | None:
+        """By the first of the solvers that can. The others are for products, which the first may not see through.
+
+        That Z3 finds a model saves time but no work, since whether it does can depend on earlier problems.
+        """
+        is_linear = not (has_products(statement) or any([has_products(each.statement) for each in premises]))
+        is_hopeless = False
+        self.spend(0 if is_linear else PRODUCTS_COST)
+        for solver in (first,) if is_linear else (first, *others):
+            self.spend(SOLVER_COST[solver])
+            if not is_hopeless:
+                proof, decided = by_solver(statement, premises, solver)
+                if proof:
+                    return proof
+                is_hopeless = decided and solver is first
+        return None
 
     def law(self, name: str, *known: Theorem, **values: Term) -> Theorem:
         """The library's law at the values given for its variables, with its conditions `known` or proved here."""
@@ -208,7 +227,12 @@ class Context:
         if not values:
             return law.theorem, len(law.conditions)
         self.spend(2)
-        return instantiate(law.theorem, values), len(law.conditions) + 1
+        return _instantiated(law, *values.items()), len(law.conditions) + 1
+
+
+@lru_cache(maxsize=1 << 13)
+def _instantiated(law: Law, *values: tuple[Term, Term]) -> Theorem:
+    return instantiate(law.theorem, dict(values))
 
 
 def _facts_in(theorem: Theorem) -> Iterator[Theorem]:

@@ -14,7 +14,7 @@ from stepcheck.kernel import (
     unfold_member,
 )
 from stepcheck.search.context import Context
-from stepcheck.search.instances import completed, local_laws, normal_conclusion
+from stepcheck.search.instances import completed, local_laws, normal_conclusion, word_for_word
 from stepcheck.search.laws import Law
 from stepcheck.search.matching import matches
 from stepcheck.search.polynomials import costly
@@ -22,7 +22,7 @@ from stepcheck.search.premises import premises
 from stepcheck.search.registry import PROVERS, attempt, needed
 from stepcheck.search.rewriting import back, restated
 from stepcheck.search.signs import by_factors, by_known_signs, signs_of_products
-from stepcheck.terms import FALSE, Term, substitute
+from stepcheck.terms import FALSE, Term
 
 Prove = Callable[[Context, Term], Theorem | None]
 _FOR_THE_SOLVER = frozenset({"eq", "lt", "le", "not", "or", "member", "variable", "apply", "false", "any", "if"})
@@ -82,18 +82,9 @@ def _spelled(member: Term) -> Theorem:
 def as_stated(ctx: Context, goal: Term) -> Theorem | None:
     """An instance of a known statement, word for word, which needs no normal form."""
     for _, law in local_laws(ctx) if goal.op != "eq" else ():
-        if (
-            law.conclusion.op == goal.op
-            and (law.unknowns or law.conditions)
-            and not law.conclusion.free - law.free - goal.free
-        ):
-            for values in matches(law.conclusion, goal, law.free):
-                if (
-                    len(values) == len(law.free)
-                    and substitute(law.conclusion, values) is goal
-                    and (proof := attempt(ctx.apply, law, values))
-                ):
-                    return proof
+        is_candidate = law.conclusion.op == goal.op and (law.unknowns or law.conditions)
+        if is_candidate and (proof := word_for_word(ctx, law, law.conclusion, goal)):
+            return proof
     return None
 
 

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 
-from stepcheck.kernel import assume
+from stepcheck.kernel import Theorem, assume
 from stepcheck.search.context import Context
 from stepcheck.search.laws import Law, Trigger, triggers_in
 from stepcheck.search.matching import Values, matches
 from stepcheck.search.polynomials import atoms, costly, may_yield, top_atoms
-from stepcheck.terms import Term
+from stepcheck.search.registry import attempt
+from stepcheck.terms import Term, substitute
 
 Instance = tuple[Law, Values]
 MOST_INSTANCES = 12  # of one law at one atom
@@ -29,6 +31,15 @@ def normal_conclusion(layer: Context, law: Law) -> Term:
     return layer.remember(("conclusion", law), compute, law.conclusion)
 
 
+def word_for_word(ctx: Context, law: Law, pattern: Term, term: Term) -> Theorem | None:
+    """The law at values that make the pattern this very term."""
+    for values in matches(pattern, term, law.free) if pattern.free - law.free <= term.free else ():
+        is_exact = len(values) == len(law.free) and substitute(pattern, values) is term
+        if is_exact and (proof := attempt(ctx.apply, law, values)):
+            return proof
+    return None
+
+
 def local_triggers(layer: Context, law: Law) -> list[Trigger]:
     """A hypothesis is looked for both as it was written and in normal form."""
     return list(dict.fromkeys([*law.triggers, *triggers_in(normal_conclusion(layer, law), law.free)]))
@@ -40,6 +51,7 @@ def local_instances(ctx: Context, atom: Term, others: Sequence[Term] = ()) -> It
             yield from triggered(ctx, law, local_triggers(layer, law), atom, others)
 
 
+@lru_cache(maxsize=1 << 14)
 def may_concern(law: Law, atom: Term) -> bool:
     """Whether the atom could be one of the law's, as written or in normal form, without normalising it."""
     named = law.conclusion.free - law.free

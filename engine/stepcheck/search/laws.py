@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from stepcheck.kernel import (
     TRUTH,
@@ -101,6 +101,7 @@ def _assumed(premise: Term) -> tuple[Theorem, tuple[Term, ...]]:
     return conjoin(*[theorem for theorem, _ in each]), tuple(part for _, assumed in each for part in assumed)
 
 
+@lru_cache(maxsize=1 << 12)
 def triggers_in(term: Term, unknowns: frozenset[Term]) -> list[Trigger]:
     """The atoms that mention every unknown that any atom does; failing those, a few that do so between them."""
     candidates = [atom for atom in atoms(term) if atom not in unknowns and not atom.free.isdisjoint(unknowns)]

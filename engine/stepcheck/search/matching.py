@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
 
 from stepcheck.search.polynomials import (
@@ -51,10 +52,15 @@ _FIRST_SERIAL = 2 * 10**9  # of the variables that matching opens binders with
 
 
 def matches(pattern: Term, term: Term, unknowns: frozenset[Term], values: Values | None = None) -> list[Values]:
+    return [dict(each) for each in _matches(pattern, term, unknowns, *(values or {}).items())]
+
+
+@lru_cache(maxsize=1 << 15)
+def _matches(pattern: Term, term: Term, unknowns: frozenset[Term], *values: tuple[Term, Term]) -> tuple[Values, ...]:
     try:
-        return list(islice(_Matcher(unknowns).match(pattern, term, values or {}), MOST_MATCHES))
+        return tuple(islice(_Matcher(unknowns).match(pattern, term, dict(values)), MOST_MATCHES))
     except CaptureError:
-        return []
+        return ()
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from stepcheck.kernel import assume, expand
-from stepcheck.terms import ONE, SCALAR, ZERO, Kind, Term, add, mul, number, parts, power
+from stepcheck.terms import BINDERS, ONE, OVER_OUTCOMES, SCALAR, ZERO, Kind, Term, add, mul, number, parts, power
 
 Predicate = Callable[[Term], bool]
 _COSTLY = {"sum", "prod", "series", "integral", "mean"}
@@ -142,6 +142,14 @@ def atoms(term: Term) -> tuple[Term, ...]:
 def costly(term: Term) -> frozenset[str]:
     """The operators in it that are costly to normalise, and that stay in the normal form."""
     return frozenset(_COSTLY.intersection(part.op for part in term.subterms()))
+
+
+@lru_cache(maxsize=1 << 14)
+def has_products(term: Term) -> bool:
+    """Whether it multiplies unknowns, other than beneath a binder or a mean."""
+    if term.op == "pow" or (term.op == "mul" and sum(arg.op != "number" for arg in term.args) > 1):
+        return True
+    return term.op not in BINDERS and term.op not in OVER_OUTCOMES and any(map(has_products, term.args))
 
 
 def may_yield(stated: Term, present: frozenset[str]) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 
@@ -14,6 +14,7 @@ from stepcheck.search.registry import FACT_SOURCES, attempt, gather, needed
 from stepcheck.search.rewriting import normalized
 from stepcheck.terms import FALSE, TRUE, Term, conjunction
 
+Head = tuple[str, Term]  # an operator, with a variable beneath it
 MOST_ATOMS = 40
 MOST_NESTING = 4
 _PIECEWISE_LINEAR = ("abs", "min", "max", "sign", "floor", "ceil")
@@ -43,21 +44,19 @@ class _Selection:
         self.chosen: dict[Term, Theorem] = {}
         self.in_sight: dict[Term, None] = {}  # the atoms that laws are asked about
         self.mentioned: set[Term] = set()
-        self.heads: set[tuple[str, Term]] = set()  # each operator in sight, with each variable beneath it
+        self.heads: set[Head] = set()
         self.largest = 20 + 3 * goals[-1 if goals[0] is FALSE else 0].size  # of a costly fact, for a side condition
         self.costly: frozenset[str] = frozenset()
         for goal in goals:
             self._note(goal, True)
         self.own = list(self.in_sight)
         quantified = any(atom.op in _QUANTIFIERS for atom in self.in_sight)
-        self.unused = [
-            fact for fact in ctx.facts if _is_readable(fact.statement, quantified) or fact.statement in self.in_sight
-        ]
+        self.unused = [fact for fact in ctx.facts if _is_usable(fact.statement, quantified, self.in_sight)]
 
     def gathered(self) -> list[Theorem]:
         ctx, asked = self.ctx, 0
         if ctx.parent:  # a guard that cannot hold proves anything
-            self._take(fact for fact in ctx.own_facts.values() if fact in self.unused and _is_plain(fact.statement))
+            self._take(fact for fact in ctx.own_facts.values() if is_plain(fact.statement) and fact in self.unused)
         self._take_connected()
         if self.nesting >= MOST_NESTING:
             return list(self.chosen.values())
@@ -80,16 +79,16 @@ class _Selection:
         return list(self.chosen.values())
 
     def _note(self, statement: Term, in_sight: bool) -> None:
-        new = [atom for atom in atoms(statement) if atom not in self.mentioned]
-        self.mentioned.update(new, statement.free)
-        self.heads.update((atom.op, variable) for atom in new if atom.op != "apply" for variable in atom.free)
+        mentioned, heads = _contents(statement)
+        self.mentioned |= mentioned
+        self.heads |= heads
         if in_sight:
             self.costly |= costly(statement)
             self.in_sight.update(dict.fromkeys(atoms(statement)))
 
     def _take(self, theorems: Iterable[Theorem]) -> None:
         for theorem in theorems:
-            is_plain = _is_plain(theorem.statement)
+            is_plain = is_plain(theorem.statement)
             fact = theorem if is_plain else normalized(self.ctx, theorem)
             if fact.statement is not TRUE and fact.statement not in self.chosen:
                 self.chosen[fact.statement] = fact
@@ -109,19 +108,39 @@ class _Selection:
         if not statement.free or statement.free.isdisjoint(self.mentioned):
             return not statement.free
         conclusion = _conclusion(statement)
-        outermost = top_atoms(conclusion)
         if costly(statement):
-            sides = conclusion.args if not self.nesting else ()
-            named = [*sides, *[atom for atom in outermost if atom.args]]
             if not self.thorough and self._is_too_costly(statement):
                 return False
+            outermost = top_atoms(conclusion)
+            named = [*(conclusion.args if not self.nesting else ()), *[atom for atom in outermost if atom.args]]
             return not self.mentioned.isdisjoint(named) or any(may_yield(atom, self.costly) for atom in outermost)
-        heavy = [atom for atom in outermost if not _is_plain(atom)]
-        if self.thorough or any((atom.op, variable) in self.heads for atom in heavy for variable in atom.free):
+        is_heavy, heads, variables = _handles(conclusion)
+        if self.thorough or not heads.isdisjoint(self.heads):
             return True
-        return not (heavy and self.nesting) and any(
-            not atom.free.isdisjoint(self.mentioned) for atom in outermost if atom not in heavy
-        )
+        return not (is_heavy and self.nesting) and not variables.isdisjoint(self.mentioned)
+
+
+def _heads(found: Iterable[Term]) -> frozenset[Head]:
+    return frozenset((atom.op, variable) for atom in found for variable in atom.free)
+
+
+@lru_cache(maxsize=1 << 14)
+def _contents(statement: Term) -> tuple[frozenset[Term], frozenset[Head]]:
+    return statement.free.union(atoms(statement)), _heads(each for each in atoms(statement) if each.op != "apply")
+
+
+@lru_cache(maxsize=1 << 12)
+def _handles(statement: Term) -> tuple[bool, frozenset[Head], frozenset[Term]]:
+    """Whether any outermost atom is not plain; the heads of those; and the variables of the others."""
+    heavy = [atom for atom in top_atoms(statement) if not is_plain(atom)]
+    plain = [atom.free for atom in top_atoms(statement) if is_plain(atom)]
+    return bool(heavy), _heads(heavy), frozenset().union(*plain)
+
+
+def _is_usable(fact: Term, quantified: bool, in_sight: Container[Term]) -> bool:
+    """What a membership means is among the facts too."""
+    is_repeated = fact.op == "member" and fact.args[1].op in ("range", "ray", "filter")
+    return not is_repeated and (_is_readable(fact, quantified) or fact in in_sight)
 
 
 def _conclusion(statement: Term) -> Term:
@@ -168,6 +187,7 @@ def _as_premise(ctx: Context, instance: Instance) -> Theorem:
     return theorem
 
 
+@lru_cache(maxsize=1 << 14)
 def _is_readable(statement: Term, quantified: bool) -> bool:
     """Whether the solver can make anything of it."""
     if statement.op in ("not", "and", "or", "implies"):
@@ -176,9 +196,9 @@ def _is_readable(statement: Term, quantified: bool) -> bool:
 
 
 @lru_cache(maxsize=1 << 14)
-def _is_plain(term: Term) -> bool:
+def is_plain(term: Term) -> bool:
     """Whether it is linear in variables, and in families at such indices, so that the solver needs no normal form."""
     if term.op == "pow" or (term.op == "mul" and sum(arg.op != "number" for arg in term.args) > 1):
         return False
     known = is_arithmetic(term) or term.op in _READABLE or term.op in _PIECEWISE_LINEAR or term.op in ("range", "ray")
-    return not term.args or (known and all(map(_is_plain, term.args)))
+    return not term.args or (known and all(map(is_plain, term.args)))

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import islice
 
 from stepcheck.kernel import Theorem, by_signs, factor, reflexivity, sign_claim
 from stepcheck.search.context import Context
+from stepcheck.search.instances import local_laws, word_for_word
 from stepcheck.search.polynomials import (
     as_power,
     constant_term,
@@ -36,7 +37,7 @@ from stepcheck.terms import (
 
 
 def by_known_signs(ctx: Context, goal: Term) -> Theorem | None:
-    return by_signs(goal, lambda term: _evidence(ctx, term))
+    return by_signs(goal, partial(_as_written, ctx)) or by_signs(goal, partial(_evidence, ctx))
 
 
 def signs_of_products(ctx: Context, goal: Term) -> Iterator[Theorem]:
@@ -59,28 +60,45 @@ def by_factors(ctx: Context, goal: Term, probe: bool) -> Theorem | None:
     if len(bases) < 2 and all(each in bases or each.op == "number" for each in factors(factored.right)):
         return None
 
+    unsigned: list[Term] = []  # once a factor may have any sign, the others cannot help
+
     def evidence(term: Term) -> Iterator[Theorem]:
         yield from _evidence(ctx, term)
-        if probe and term in bases:
-            for question in (
-                less(ZERO, term),
-                less(term, ZERO),
-                at_most(ZERO, term),
-                at_most(term, ZERO),
-                nonzero(term),
-            ):
-                if proof := ctx.prove(question):
-                    yield proof
-                    return
+        if probe and term in bases and not unsigned:
+            if proof := _probed(ctx, term):
+                yield proof
+            elif term in factors(factored.right):
+                unsigned.append(term)
 
     step = replaced(ctx, goal, factored)
     return back(step, by_signs(step.right, evidence))
 
 
+def _probed(ctx: Context, term: Term) -> Theorem | None:
+    for sides in ((ZERO, term), (term, ZERO)):
+        if weak := ctx.prove(at_most(*sides)):
+            return ctx.prove(less(*sides)) or weak
+    return ctx.prove(nonzero(term))
+
+
+@lru_cache(maxsize=1 << 13)
+def _sign_statements(term: Term) -> tuple[Term, ...]:
+    return less(ZERO, term), at_most(ZERO, term), nonzero(term), less(term, ZERO)
+
+
+def _as_written(ctx: Context, term: Term) -> Iterator[Theorem]:
+    """What is known of this very term, or stated of a family that it belongs to. No normal form is needed."""
+    yield from filter(None, map(ctx.known, _sign_statements(term)))
+    for _, law in local_laws(ctx) if costly(term) and not is_arithmetic(term) else ():
+        claim = sign_claim(law.conclusion)
+        if claim and claim[0].op == term.op and law.unknowns:
+            yield from filter(None, [word_for_word(ctx, law, claim[0], term)])
+
+
 def _evidence(ctx: Context, term: Term) -> Iterator[Theorem]:
     """Comparisons as they were written or proved, then in normal form, and then what laws say."""
     heads = costly(term)
-    yield from filter(None, map(ctx.known, (less(ZERO, term), at_most(ZERO, term), nonzero(term), less(term, ZERO))))
+    yield from _as_written(ctx, term)
     for layer in ctx.layers if term.free else ():
         for fact, its_heads in layer.remember("comparisons", partial(_comparisons, layer)):
             if term.free <= fact.statement.free and its_heads == heads:

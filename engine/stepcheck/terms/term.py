@@ -32,7 +32,9 @@ class Term:
     digest: int  # structural, and the same in every process
 
     def __lt__(self, other: Term) -> bool:
-        return self.digest < other.digest
+        if self.digest != other.digest:
+            return self.digest < other.digest
+        return (self.op, repr(self.data), self.args) < (other.op, repr(other.data), other.args)  # as for -1 and -2
 
     def __reduce__(self) -> tuple[Any, ...]:
         return make, (self.op, self.args, self.data)
@@ -61,6 +63,7 @@ class Term:
                 pending.extend(reversed(term.args))
 
 
+@lru_cache(maxsize=1 << 17)  # quicker than the weak table, and it keeps alive the terms that are made again and again
 def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
     key = (op, args, data)
     term = _interned.get(key)
@@ -78,7 +81,8 @@ def _new(op: str, args: tuple[Term, ...], data: Any) -> Term:
     for arg in args:
         if not arg.free <= free:
             free = free | arg.free if free else arg.free
-        loose = max(loose, arg.loose)
+        if arg.loose > loose:
+            loose = arg.loose
         size += arg.size
         random = random or arg.random
     if op == "number":

@@ -10,6 +10,7 @@ from stepcheck.search.context import Context
 from stepcheck.search.instances import completed, local_laws
 from stepcheck.search.laws import Law
 from stepcheck.search.matching import matches
+from stepcheck.search.polynomials import top_atoms
 from stepcheck.search.registry import attempt, prover, tactic
 from stepcheck.search.rewriting import back, bridge, in_argument, restated, rewrite
 from stepcheck.search.tidying import tidied
@@ -43,13 +44,22 @@ def _at_sides(ctx: Context, law: Law, left: Term, right: Term) -> Theorem | None
 
 
 def by_citation(ctx: Context, goal: Term) -> Theorem | None:
-    """One substitution makes the two sides the same, but for arithmetic."""
+    """Substitutions make the two sides the same, but for arithmetic. Each but the last must bring them closer."""
     if goal.op != "eq":
         return None
+    steps = []
     for step in _substitutions(ctx, goal):
         if tidied(step.right.args[0]).right is tidied(step.right.args[1]).right:
             return back(step, bridge(ctx, *step.right.args))
-    return None
+        steps.append(step)
+    best = min(steps, key=lambda step: _distance(step.right), default=None)
+    return back(best, by_citation(ctx, best.right)) if best and _distance(best.right) < _distance(goal) else None
+
+
+def _distance(equation: Term) -> int:
+    """How many atoms stand on one side only."""
+    left, right = ({*top_atoms(tidied(side).right)} for side in equation.args)
+    return len(left ^ right)
 
 
 @tactic(11)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from stepcheck.kernel import Solver, Theorem, by_solver
-from stepcheck.search.context import SOLVER_COST, Context
+from stepcheck.kernel import Solver, Theorem
+from stepcheck.search.context import Context
 from stepcheck.search.decide import by_laws
 from stepcheck.search.polynomials import top_atoms
 from stepcheck.search.premises import premises
@@ -27,12 +27,7 @@ def by_arithmetic(ctx: Context, goal: Term, depth: int) -> Theorem | None:
 def _by_arithmetic(ctx: Context, goal: Term) -> Theorem | None:
     step = ctx.simplify(goal)
     known = premises(ctx, [goal, step.right], thorough=True)
-    for solver in (Solver.QUICK, Solver.REAL, Solver.THOROUGH):
-        ctx.spend(SOLVER_COST[solver])
-        proof, decided = by_solver(step.right, known, solver)
-        if proof or (decided and solver is Solver.QUICK):
-            return back(step, proof)
-    return None
+    return back(step, ctx.solve(step.right, known, Solver.QUICK, Solver.REAL, Solver.THOROUGH))
 
 
 @tactic(45)

@@ -19,6 +19,7 @@ from stepcheck.kernel import (
     unfold_member,
 )
 from stepcheck.search.context import Context
+from stepcheck.search.evident import evident
 from stepcheck.search.polynomials import coefficient, monomials, negated
 from stepcheck.search.registry import early_simplifier, needed, prover, simplifier, splitter
 from stepcheck.search.rewriting import is_comparison
@@ -51,7 +52,7 @@ def settled(ctx: Context, condition: Term) -> Theorem | None:
     """A proof of the condition or of its negation."""
     if condition is TRUE or condition is FALSE:
         return TRUTH if condition is TRUE else ctx.obvious(negation(FALSE))
-    return ctx.prove(condition) or ctx.prove(negation(condition))
+    return evident(ctx, condition) or evident(ctx, negation(condition))
 
 
 @simplifier("eq", "lt", "le")
@@ -65,6 +66,8 @@ def _comparison(ctx: Context, term: Term) -> Theorem | None:
     if right.op == "number":
         return truth_value(needed(by_signs(term, lambda _: ()) or by_signs(negation(term), lambda _: ())))
     scales = [coefficient(each) for each in monomials(right)]
+    if not any(scales):
+        return None
     scale = Fraction(lcm(*[each.denominator for each in scales]), gcd(*[each.numerator for each in scales]))
     scale = -scale if term.op == "eq" and scales[0] < 0 else scale
     return None if scale == 1 else against_zero(term, number(scale))

@@ -13,6 +13,7 @@ from stepcheck.kernel import (
     transitivity,
 )
 from stepcheck.search.context import Context
+from stepcheck.search.evident import evident
 from stepcheck.search.instances import local_instances
 from stepcheck.search.polynomials import atoms, factors, linear_in, occurs, tidy
 from stepcheck.search.registry import attempt, fact_source, needed, simplifier, splitter
@@ -65,7 +66,7 @@ def _one_filter(ctx: Context, term: Term) -> Theorem | None:
     if domain.op == "filter":
         joined = conjunction(instance(domain, bound), condition)
         return same_set(ctx, term, bind("filter", domain.args[0], bound, joined))
-    return same_set(ctx, term, domain) if ctx.enter(term)[0].prove(condition) else None
+    return same_set(ctx, term, domain) if evident(ctx.enter(term)[0], condition) else None
 
 
 @simplifier("sum")
@@ -75,10 +76,10 @@ def short_range(ctx: Context, term: Term) -> Theorem | None:
         return None
     start, end = domain.args
     length = tidy(minus(end, start))
-    values = {"f": body_function(ctx, term), "a": start, "b": end}
     if length.op == "number" and 0 <= length.data < LONGEST_UNROLLED:
-        return ctx.law(f"{term.op}_last", **values)
-    return ctx.law(f"{term.op}_empty_range", **values)
+        return ctx.law(f"{term.op}_last", f=body_function(ctx, term), a=start, b=end)
+    emptiness = needed(evident(ctx, less(end, start)))
+    return ctx.law(f"{term.op}_empty_range", emptiness, f=body_function(ctx, term), a=start, b=end)
 
 
 @simplifier("sum")

@@ -12,7 +12,7 @@ from stepcheck.search.rewriting import back, bridge, in_argument, normalized, th
 from stepcheck.search.theories.matrices.facts import matrix_law
 from stepcheck.search.theories.matrices.inverses import (
     common_factor,
-    prefers_transpose,
+    of_transpose,
     rank_one_update,
     square_factors,
 )
@@ -55,12 +55,7 @@ def _of_update(ctx: Context, term: Term) -> Theorem:
     return through(ctx, term, matrix_law(ctx, "det_update", A=base, U=u, V=transposed(v)))
 
 
-@simplifier("det")
-def _of_transpose(ctx: Context, term: Term) -> Theorem | None:
-    if not prefers_transpose(ctx, term.args[0]):
-        return None
-    flipped = multiplied_out(ctx, transposed(term.args[0])).right
-    return through(ctx, term, matrix_law(ctx, "det_transpose", A=flipped))
+simplifier("det")(of_transpose)
 
 
 @simplifier("det")

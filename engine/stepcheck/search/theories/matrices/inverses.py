@@ -86,11 +86,13 @@ def _of_word(ctx: Context, term: Term) -> Theorem | None:
 
 
 @simplifier("inv")
-def _of_transpose(ctx: Context, term: Term) -> Theorem | None:
+def of_transpose(ctx: Context, term: Term) -> Theorem | None:
+    """Of an inverse or a determinant."""
     if not prefers_transpose(ctx, term.args[0]):
         return None
     flipped = multiplied_out(ctx, transposed(term.args[0])).right
-    return through(ctx, term, matrix_law(ctx, "inverse_transpose", A=flipped))
+    law = "inverse_transpose" if term.op == "inv" else "det_transpose"
+    return through(ctx, term, matrix_law(ctx, law, A=flipped))
 
 
 @simplifier("inv")
