@@ -188,7 +188,7 @@ class Context:
 
         That Z3 finds a model saves time but no work, since whether it does can depend on earlier problems.
         """
-        is_linear = not (has_products(statement) or any([has_products(each.statement) for each in premises]))
+        is_linear = not (has_products(statement) or any(has_products(each.statement) for each in premises))
         is_hopeless = False
         self.spend(0 if is_linear else PRODUCTS_COST)
         for solver in (first,) if is_linear else (first, *others):

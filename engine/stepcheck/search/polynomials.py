@@ -79,6 +79,16 @@ def linear_in(polynomial: Term, atom: Term) -> tuple[Term, Term] | None:
     return (groups[atom], groups.get(ONE, ZERO)) if atom in groups and groups.keys() <= {atom, ONE} else None
 
 
+def looks_negative(polynomial: Term) -> bool:
+    """A guess at which sign to try first: that at which every atom, and the chance of every event, is a half."""
+
+    def value(monomial: Term) -> Fraction:
+        varying = [each for each in factors(monomial) if each.op != "number"]
+        return coefficient(monomial) / (1 << sum(len(factors(f.args[0])) if f.op == "mean" else 1 for f in varying))
+
+    return sum(map(value, monomials(polynomial))) < 0
+
+
 def occurs(part: Term, term: Term) -> bool:
     if part.op == "variable":
         return part in term.free

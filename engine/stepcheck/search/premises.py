@@ -88,12 +88,12 @@ class _Selection:
 
     def _take(self, theorems: Iterable[Theorem]) -> None:
         for theorem in theorems:
-            is_plain = is_plain(theorem.statement)
-            fact = theorem if is_plain else normalized(self.ctx, theorem)
+            plain = is_plain(theorem.statement)
+            fact = theorem if plain else normalized(self.ctx, theorem)
             if fact.statement is not TRUE and fact.statement not in self.chosen:
                 self.chosen[fact.statement] = fact
                 for form in (theorem, fact):
-                    self._note(form.statement, is_plain or not self.nesting)
+                    self._note(form.statement, plain or not self.nesting)
 
     def _take_connected(self) -> None:
         while near := [fact for fact in self.unused if self._is_near(fact.statement)]:

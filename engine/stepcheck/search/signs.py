@@ -15,6 +15,7 @@ from stepcheck.search.polynomials import (
     costly,
     factors,
     is_arithmetic,
+    looks_negative,
     monomials,
     negated,
     without_constant,
@@ -75,7 +76,8 @@ def by_factors(ctx: Context, goal: Term, probe: bool) -> Theorem | None:
 
 
 def _probed(ctx: Context, term: Term) -> Theorem | None:
-    for sides in ((ZERO, term), (term, ZERO)):
+    ways = [(ZERO, term), (term, ZERO)]
+    for sides in reversed(ways) if looks_negative(term) else ways:
         if weak := ctx.prove(at_most(*sides)):
             return ctx.prove(less(*sides)) or weak
     return ctx.prove(nonzero(term))
@@ -89,7 +91,7 @@ def _sign_statements(term: Term) -> tuple[Term, ...]:
 def _as_written(ctx: Context, term: Term) -> Iterator[Theorem]:
     """What is known of this very term, or stated of a family that it belongs to. No normal form is needed."""
     yield from filter(None, map(ctx.known, _sign_statements(term)))
-    for _, law in local_laws(ctx) if costly(term) and not is_arithmetic(term) else ():
+    for _, law in local_laws(ctx) if costly(term) else ():
         claim = sign_claim(law.conclusion)
         if claim and claim[0].op == term.op and law.unknowns:
             yield from filter(None, [word_for_word(ctx, law, claim[0], term)])

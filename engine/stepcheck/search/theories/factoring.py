@@ -9,7 +9,7 @@ from flint import fmpz
 
 from stepcheck.kernel import Theorem, factor, reflexivity, transitivity
 from stepcheck.search.context import Context
-from stepcheck.search.polynomials import as_power, constant_term, factors, is_arithmetic, negated
+from stepcheck.search.polynomials import as_power, constant_term, factors, is_arithmetic, looks_negative, negated
 from stepcheck.search.registry import needed
 from stepcheck.search.rewriting import by_algebra, in_argument, replaced
 from stepcheck.terms import MINUS_ONE, ZERO, Term, at_most, equal, mul, node, number, power
@@ -37,6 +37,8 @@ def oriented(ctx: Context, term: Term) -> Theorem:
 
 
 def _is_turned(ctx: Context, base: Term) -> bool:
+    if looks_negative(base) and ctx.prove(at_most(base, ZERO)):
+        return True
     if ctx.prove(at_most(ZERO, base)):
         return False
     return constant_term(base) < 0 or ctx.prove(at_most(base, ZERO)) is not None
