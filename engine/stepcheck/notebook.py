@@ -65,5 +65,5 @@ class _Magics:
             self._cells = Cells()
         if cell is not None:
             return self._cells.run(cell, options, self._cell_id, arguments.name)
-        print(self._cells.in_force() or "Nothing is declared.")
+        print(self._cells.in_force() or "Nothing is declared.", flush=True)
         return None

@@ -138,7 +138,10 @@ def test_styles_stay_inside_and_text_stays_text():
 
 def test_the_example_notebook_runs_in_a_kernel(tmp_path, monkeypatch):
     monkeypatch.setenv("IPYTHONDIR", str(tmp_path))
-    notebook = NotebookClient(nbformat.read(EXAMPLE, 4), resources={"metadata": {"path": tmp_path}}).execute()
+    patience = {"iopub_timeout": 120, "raise_on_iopub_timeout": True}  # by default, late output is dropped
+    notebook = NotebookClient(
+        nbformat.read(EXAMPLE, 4), resources={"metadata": {"path": tmp_path}}, **patience
+    ).execute()
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     _, chain, slip, repair, step, need, standing = outputs
     assert "3 steps: 3 proved" in chain.data["text/html"]

@@ -48,6 +48,7 @@ VERDICTS = [
     ("refuted", s.Symbol("a b"), s.Symbol("a_b")),
     ("refuted", s.Symbol("x) = (x # \n"), x),
     ("proved", s.Symbol(r"\theta_{1}") ** 2, r"\theta_1^2"),
+    ("proved", s.Symbol("ж") + s.Symbol("α²"), "ж + alpha_2"),
     ("proved", s.gamma(gamma + 1), gamma * s.gamma(gamma)),
     ("proved", s.Transpose(A * B), B.T * A.T),
     ("proved", A[0, 0], "A[1, 1]"),

@@ -23,7 +23,9 @@ _DISPLAY = re.compile(r"\$\$([^$]+)\$\$|\\\[(.+)\\\]|\\\((.+)\\\)")
 # What LaTeX lacks, or would read in another way: to it, `x^10` is `x^1 * 0`.
 _SCRIPT_ALONE = re.compile(r"[^A-Za-z0-9 +\-/()^_!=<>.|]|[!<>]=|=>|\.\.|[\^_] *([-+(]|\d[\d.]|[A-Za-z]\w)|[A-Za-z]\d")
 _OF_A_FUNCTION = re.compile(r"(smooth|continuous)\(\w+\)")
-_SIDE_BY_SIDE = re.compile(r"[)!] *[\w(]|\w +[A-Za-z]|\^\w[A-Za-z(]")
+_MEAN = re.compile(r"\bE\[([^][]*)\]")
+# Factors side by side, or a bar that opens.
+_LATEX_ALONE = re.compile(r"[)!] *[\w(]|\w +[A-Za-z]|\^\w[A-Za-z(]|(^|[-+/(<=>]) *\|")
 
 
 class Spelling:
@@ -36,10 +38,13 @@ class Spelling:
         script = " ".join(FORMULA.sub(" ", text) for text in texts if not _is_marked(text))
         letters = re.sub(r"\\[A-Za-z]+", " ", " ".join(latex))
         self._letters = {*re.findall("[A-Za-z]", letters), *re.findall(r"(?<![A-Za-z_])[A-Za-z](?!\w)", script), *names}
+        words = set(re.findall(r"\b[A-Za-z]{2,}\b", script))
+        self._letters.update(*[word for word in words if word[::-1] in words - {word}])  # as in `xy = yx`
         values = f"{_OF_A_FUNCTION.sub(' ', script)} {letters}"
-        words = re.findall(r"(?<![A-Za-z_])[A-Za-z]+(?![\w(\[])", values)
-        self._factors = {letter for word in words if len(word) == 1 or self.is_product(word) for letter in word}
+        uncalled = re.findall(r"(?<![A-Za-z_])[A-Za-z]+(?![\w(\[])", values)
+        self._factors = {letter for word in uncalled if len(word) == 1 or self.is_product(word) for letter in word}
         self._has_latex = bool(latex)
+        self.transposes = "T" not in names and set(re.findall(r"(\^?)\bT\b", script)) == {"^"}  # as far as one can tell
 
     def is_product(self, name: str) -> bool:
         """Whether it looks like letters of this step side by side, as `ab` does beside `a` and `b`."""
@@ -54,10 +59,12 @@ class Spelling:
 
     def _is_plain_latex(self, text: str) -> bool:
         words = re.findall("[A-Za-z]{2,}", text)
-        if _SCRIPT_ALONE.search(text) or not all(map(self.is_product, words)):
+        bracketed, means = _MEAN.subn(r"E(\1)", text) if "E" not in self._names else (text, 0)
+        if _SCRIPT_ALONE.search(bracketed) or not all(map(self.is_product, words)):
             return False
         is_multiplying = not self._factors.isdisjoint(re.findall(r"([A-Za-z])\(", text))
-        return bool(words or is_multiplying or _SIDE_BY_SIDE.search(text) or (self._has_latex and "_" in text))
+        has_scripts = (self._has_latex and "_" in text) or (self.transposes and "^T" in text)
+        return bool(words or means or is_multiplying or has_scripts or _LATEX_ALONE.search(text))
 
 
 def _is_marked(text: str) -> bool:

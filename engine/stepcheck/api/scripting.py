@@ -22,7 +22,7 @@ from stepcheck.script.model import Assume, Chain, Define, Let, Problem, Script
 from stepcheck.script.reader import BUILT_IN_NAMES
 from stepcheck.script.syntax import parse
 from stepcheck.script.tokens import LINE_BREAK, lines_of_tokens
-from stepcheck.terms import WHOLE, Kind, Term, sort_of, substitute, variable
+from stepcheck.terms import ONE, WHOLE, Kind, Term, node, sort_of, substitute, variable
 
 if TYPE_CHECKING:
     from stepcheck.api.symbols import Symbols
@@ -31,7 +31,6 @@ _UNDECLARED = re.compile(r"`(\w+)` is not declared")
 _STATEMENT = re.compile(r"(let|define|assume)\s+[^\s=<>!+*/^]")
 _ARITHMETIC = ("sum", "product", "signed", "power", "name", "number", "call", "group", "index", "factorial", "latex")
 _STAND_IN = "_latex"  # for a formula, while the script text around it is read
-_EULER = "define e = exp(1)"
 
 
 @dataclass(frozen=True)
@@ -92,13 +91,14 @@ class StepScript:
         """A doubtful name is left undeclared, so that the reader reports it with its advice."""
         written = known | {name: uses.written(name) for name in uses.undeclared}
         certain = {*known, *self.symbols, *_names_in([*latex.terms, *latex.conventions])}
-        is_euler = "e" not in self.symbols and written.get("e") is variable("e")
+        constants = _constants({name: term for name, term in written.items() if name not in self.symbols})
         kept = {
             name: term
             for name, term in written.items()
-            if (name in certain or not _is_doubtful(name, written, self._spelling)) and not (is_euler and name == "e")
+            if name not in constants and (name in certain or not _is_doubtful(name, written, self._spelling))
         }
-        return [*[line.strip() for line in declarations(_with_sizes(kept), [])], *[_EULER] * is_euler]
+        lets = [line.strip() for line in declarations(_with_sizes(kept), [])]
+        return lets + [f"define {name} = {value}" for name, value in constants.items() if value]
 
     def error(self, problem: Problem) -> InputError:
         place = self._lines[min(problem.span.line, len(self._lines)) - 1].place
@@ -220,11 +220,14 @@ def _written_in(latex: Survey, declared: Collection[str]) -> dict[str, Term]:
             raise InputError(f"`{name}` is used in two ways; say which with a `let` among the hypotheses")
         if sort != sort_of(variable(name)):
             written[name] = substitute(shaped.get(each, each), {each: variable(name, sort)})
+    sizes = {part.args[0] for term in terms for part in term.subterms() if part.op == "eye"}
+    if len(sizes) == 1 and "I" not in declared:
+        written["I"] = node("shaped", variable("I", Kind.MATRIX), *sizes, *sizes)
     return written
 
 
 def _plain(name: str) -> str:
-    return name.removesuffix("_vec")
+    return name.removesuffix("_vec") if is_letter(name) else name
 
 
 def _head(term: Term) -> Term:
@@ -258,6 +261,15 @@ def _terms_of(script: Script) -> Iterator[Term]:
                 yield from (step.claim for step in item.steps)
 
 
+def _constants(written: dict[str, Term]) -> dict[str, str]:
+    """The values of `e` and `I`. Beside no matrix `I` gets none, for it may be the identity or the imaginary unit."""
+    values = {"e": "exp(1)"} if written.get("e") is variable("e") else {}
+    identity = written.get("I", ONE)
+    if identity.op == "shaped":
+        values["I"] = f"eye({script_text(identity.args[1])})"
+    return values | {"I": ""} if identity is variable("I") else values
+
+
 def _is_doubtful(name: str, written: dict[str, Term], spelling: Spelling) -> bool:
     """To take `ab`, `x_1` or `cot(x)` for something unrelated and arbitrary could refute a true step."""
     sort, stem = sort_of(_head(written[name])), name.partition("_")[0]
@@ -265,7 +277,8 @@ def _is_doubtful(name: str, written: dict[str, Term], spelling: Spelling) -> boo
         stem != name and stem in written and (written[stem].kind is Kind.MATRIX or sort_of(written[stem]).indexed)
     )
     is_unknown_function = bool(sort.parameters) and not sort.indexed and not is_letter(name)
-    return is_entry or is_unknown_function or spelling.is_product(name) or name in ("inf", "infinity", "infty")
+    is_notation = name in ("inf", "infinity", "infty") or (name == "T" and spelling.transposes)
+    return is_entry or is_unknown_function or is_notation or spelling.is_product(name)
 
 
 def _with_sizes(written: dict[str, Term]) -> list[Term]:

@@ -40,7 +40,7 @@ class Symbols(Reader):
         r"""`\theta_{1}` and `θ_1` are both `theta_1`."""
         spelt = re.sub(r"[\\{}]", "", str(symbol.name)).replace("'", "_prime")
         words = [token.value for line in lines_of_tokens(spelt.replace("#", "_")) for token in line]
-        name = re.sub(r"^(?![A-Za-z_])|[^\w]", "_", "_".join(words), flags=re.ASCII)
+        name = re.sub(r"^(?=\d|$)|\W", "_", "_".join(words))
         return name + "_" * (name in self._taken or isinstance(symbol, sympy.Dummy))
 
     def term(self, expression: Expression) -> Term:

@@ -37,7 +37,7 @@ qed
 
 def new(
     path: Annotated[
-        Path, typer.Argument(metavar="[PATH]", help="The script to write, or a folder for it.", readable=False)
+        Path, typer.Argument(metavar="PATH", help="The script to write, or a folder for it.", readable=False)
     ] = Path("derivation.deriv"),
 ) -> None:
     """Write a starter script. An existing file is never overwritten."""
