@@ -13,7 +13,7 @@ from stepcheck.paper.passages import Passage
 MOST_RECENT = 40  # statements that one condition governs, and sets of letters whose bounds are kept
 _STATEMENT, _SYMBOL = "⟦=⟧", "⟦x⟧"
 _KINDS = r"(?:non-?)?(?:positive(?![ -](?:semi|definite))|negative|zero|even|odd|large|small|distinct|different)"
-_SENTENCE_END = re.compile(r"[.?]\s+(?=[A-Z])|\n[ *#\[]{0,9}(?=[A-Z])")
+_SENTENCE_END = re.compile(r"[.?][\"'”)]{0,2}\s+(?=[^a-z(\\])|\n[ *#\[]{0,9}(?=[A-Z])")
 _IF = r"if|when(?:ever)?|provided(?: that)?|long as"
 _CONDITION = {
     "display": re.compile(rf"\b(?:{_IF})[\s,:]*$", re.I),
@@ -31,7 +31,7 @@ _SOME_VALUES = (
 )
 _CASE = re.compile(
     rf"\b(?:(?:under|{_IF}|unless|in (?:the |a )?(?:special )?case)\b(?![\w\s,:]{{0,9}}{_STATEMENT})"
-    r"(?! (?:we|one|and only|you|\w+ing)\b)"
+    r"(?! (?:we|one|and only|you|this|these|that|the above|\w+ing)\b)"
     rf"|{_SOME_VALUES})"
     r"(?:[\w -]|⟦x⟧){0,30}(?:\b|(?<=⟧))",
     re.I,
@@ -42,9 +42,10 @@ _PARTICULAR = re.compile(
     r"|[\w⟧] (?:such that|for which)",
     re.I,
 )
-_CARRIES_ON = re.compile(r"\W*(?:Then|Thus|Hence|So|Therefore|This|It follows|In (?:this|that) case|Here)\b")
+_CARRIES_ON = re.compile(r"\W*(?:Then|Thus|Hence|So|Therefore|This|It follows|(?:In|Under) th(?:is|at|ese)|Here)\b")
 _LEAVES = re.compile(r"\b(?:general|alternative|conversely|other hand|(?:now|next),? (?:we|let|con|sup|ass))", re.I)
 _DESCRIBES = re.compile(rf"\b(?:{_KINDS}|between|greater|less|at least|at most)\b")
+_LINK = re.compile(r"\[[^][]*\]")  # its words name a result, and qualify nothing
 _DEFINES = re.compile(r"\b(?:let|defin\w+|denot\w+)\b", re.I)
 
 
@@ -71,12 +72,13 @@ def note_reach(section: Sequence[Maths]) -> None:
     bounds = _Bounds()
     case = within = None
     for sentence in _sentences(section):
-        text, said = sentence.text, _CASE.search(sentence.text)
+        text = _LINK.sub("", sentence.text)
+        said = _CASE.search(text)
         case = Case(_words(said.group())) if said else case if _CARRIES_ON.match(text) else None
         within = case or (within if sentence.is_in_proof and not _LEAVES.search(text) else None)
         is_particular, is_declared = bool(_PARTICULAR.search(text)), bool(_DEFINES.search(text))
         _attach_conditions(sentence)
-        for symbol in sentence.symbols if said or _DESCRIBES.search(text) else ():
+        for symbol in sentence.symbols if said or _DESCRIBES.search(sentence.text) else ():
             bounds.add(symbol)
         for link in sentence.links:
             link.case, link.within, link.sentence = case, within, sentence.links[0].place

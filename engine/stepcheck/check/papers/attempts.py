@@ -8,7 +8,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from stepcheck.check.checker import whole_library
-from stepcheck.check.papers.conditions import familiar_conditions, is_abstract, occupied_ranges, sizes_of
+from stepcheck.check.papers.conditions import (
+    familiar_conditions,
+    is_abstract,
+    is_existence,
+    occupied_ranges,
+    sizes_of,
+    smoothness,
+)
 from stepcheck.check.papers.premises import Premise
 from stepcheck.check.papers.relevance import equations_about, facts_about
 from stepcheck.check.papers.rewriting import (
@@ -107,9 +114,12 @@ class Attempts:
         ranges = {_core(term): term for core, each in stated.items() if core in used for term in each.range}
         if not used <= {*stated, *usual, *implied}:
             return None
-        used = self._fewest(used.union(ranges), implied | ranges, usual, list(stated))
+        regular = {_core(each): each for each in smoothness(form.claim)}
+        used = self._fewest(used.union(ranges), implied | ranges, usual, list(stated), list(regular))
         premises = (*form.premises, *[each for core, each in stated.items() if core in used])
-        needs = [each for core, each in (implied | ranges | usual).items() if core in used and core not in stated]
+        needs = [
+            each for core, each in (implied | ranges | usual | regular).items() if core in used and core not in stated
+        ]
         needs = list(dict.fromkeys([*needs, *[need for each in premises for need in each.needs]]))
         if form.claim in needs or not _are_needs(needs, [*form.range, *ranges.values()], premises, facts, rules):
             return None
@@ -128,19 +138,29 @@ class Attempts:
         return Scope(self.empty).assuming(*hypotheses)
 
     def _fewest(
-        self, used: frozenset[Term], implied: dict[Term, Term], usual: dict[Term, Term], stated: list[Term]
+        self,
+        used: frozenset[Term],
+        implied: dict[Term, Term],
+        usual: dict[Term, Term],
+        stated: list[Term],
+        regular: list[Term],
     ) -> frozenset[Term]:
-        used = self._reduced(self._reduced(used, implied, [*stated, *usual]), usual, stated)
-        plain = {core: each for core, each in usual.items() if core in used and each.size < _SMALL}
-        for core in reversed(plain) if 1 < len(plain) <= _FEW else ():
-            used = self._reduced(used, {core: core}, [each for each in plain if each in used and each is not core])
+        """No example can show what holds near a point, so that must follow from what holds at it."""
+        nearby = {core: each for core, each in implied.items() if each.op == "eventually"}
+        plain = [core for core, each in implied.items() if core not in nearby and not is_existence(each)]
+        used = self._reduced(used, nearby, [*stated, *usual, *plain, *regular]) if nearby else used
+        used = self._reduced(used, implied, [*stated, *usual, *[each for each in regular if each in used]])
+        used = self._reduced(used, usual, stated)
+        small = [core for core, each in usual.items() if core in used and each.size < _SMALL]
+        for core in reversed(small) if 1 < len(small) <= _FEW else ():
+            used = self._reduced(used, {core: core}, [each for each in small if each in used and each is not core])
         return used
 
     def _reduced(self, used: frozenset[Term], conditions: dict[Term, Term], given: list[Term]) -> frozenset[Term]:
         """With each condition that follows from what is given replaced by what it follows from."""
         ctx, budget = self._scope(given).context, self.empty.engine.budget
         for core in [core for core in conditions if core in used and core not in given]:
-            budget.refill(self.budget // (16 if is_abstract(conditions[core]) else 4))
+            budget.refill(self.budget // (16 if is_abstract(conditions[core]) else 8))
             if proof := budget.within(1.0, ctx.prove, core.args[0] if core.op == "always" else core):
                 used = used - {core} | proof.hypotheses
         return used

@@ -10,6 +10,7 @@ from stepcheck.terms import (
     ONE,
     ZERO,
     Kind,
+    Sort,
     Term,
     bind,
     node,
@@ -37,6 +38,17 @@ def sizes_of(claim: Term) -> list[Term]:
     """That a matrix has a row and a column goes without saying."""
     sizes = [size for part in claim.subterms() if part.op in ("shaped", "eye") for size in shape(part) or ()]
     return [node("ge", size, ONE) for size in dict.fromkeys(sizes) if not size.loose]
+
+
+def smoothness(claim: Term) -> list[Term]:
+    """Of each arbitrary function that is differentiated."""
+    varied = {each for part in claim.subterms() if part.op == "derivative" for each in part.args[1].free}
+    sorts = {each: sort_of(each) for each in sorted(varied)}
+    return [
+        node("smooth", each)
+        for each, sort in sorts.items()
+        if sort == Sort(Kind.REAL, False, sort.parameters) and sort.parameters
+    ]
 
 
 def occupied_ranges(statement: Term) -> list[Term]:

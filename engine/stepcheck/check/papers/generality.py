@@ -26,6 +26,7 @@ def premise_of(said: Said, reading: Reading, step: Link, in_force: set[Link], is
     head = link.first if is_run else link
     conditions, bounds = (head.conditions, head.bounds) if is_authors else ([], [])
     terms = {each: _as_bound(each, step) for each in (*conditions, *bounds)}
+    terms = {each: term for each, term in terms.items() if each in conditions or not _is_sample_space(term)}
     held = limits.held.union(*[each.others if term else each.letters | each.others for each, term in terms.items()])
     parameters = parameters_of(statement, held, is_law=not is_authors or any(map(is_name, statement.args)))
     moving = {symbol_of(each).data.name for each in parameters}
@@ -61,6 +62,14 @@ def _as_bound(link: Link, step: Link) -> Term | None:
     """A sign, range or value, as the step reads it."""
     reading = link.as_read_by(step, link.formula) if (link.is_bound or link.is_value) and not link.unread else None
     return reading.term if reading else None
+
+
+def _is_sample_space(bound: Term | None) -> bool:
+    """As in `θ ∈ Θ`, which names the set of all its values."""
+    if bound is None or bound.op != "member" or {each.op for each in bound.args} != {"variable"}:
+        return False
+    letter, space = (each.data.name for each in bound.args)
+    return bool(_stem(letter) == space.removesuffix("_cal").lower())
 
 
 def _is_model(equation: Term, link: Link) -> bool:

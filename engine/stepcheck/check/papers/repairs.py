@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, permutations
 
 from stepcheck import refute
@@ -10,14 +10,16 @@ from stepcheck.check.papers.attempts import Attempts
 from stepcheck.check.papers.generality import DERIVATIVES
 from stepcheck.check.papers.premises import Premise
 from stepcheck.check.papers.rewriting import Form, Rule, lacks_its_variable, unfolded
-from stepcheck.check.papers.trials import glance
+from stepcheck.check.papers.trials import glance, screen
 from stepcheck.terms import ONE, SCALAR, ZERO, Term, bind, opened, substitute
 from stepcheck.tex.replacing import replaced
 
-MOST_EDITS = 300  # that are sampled
+MOST_EDITS = 300  # that are tried at one point
+MOST_GLANCES = 40  # that are sampled
 MOST_REPAIRS = 3  # that are put to the prover
 LARGEST_CLAIM = 400
 _SHORT = 3
+_Edit = tuple[Term, Form]
 
 
 def repair_of(
@@ -30,15 +32,21 @@ def repair_of(
     copied = sorted(_everywhere(claim, small), key=lambda each: each.size)
     edits = dict.fromkeys([*rebound(claim), *copied, *small, *islice(_repeated(claim), MOST_EDITS)])
     allowed = [each for each in edits if not only_right or each.args[0] is claim.args[0]]
-    informative = [each for each in allowed if _is_informative(each, claim, facts)]
-    as_written = ((each, Form(each)) for each in informative)
-    in_full = ((each, unfolded(Form(each), rules)) for each in informative[: MOST_EDITS // 3 * bool(rules)])
+    as_written = ((each, Form(each)) for each in allowed)
+    in_full = ((each, unfolded(Form(each), rules)) for each in allowed[: MOST_EDITS // 3 * bool(rules)])
     unsampled = ((each, Form(each)) for each in _strays(claim) if glance(each, facts) is None)
-    likely = (pair for pair in chain(as_written, in_full) if glance(pair[1].claim, facts))
-    for edited, form in chain(islice(likely, MOST_REPAIRS), islice(unsampled, MOST_REPAIRS)):
+    likely = chain(_likely(as_written, Form(claim), facts), _likely(in_full, unfolded(Form(claim), rules), facts))
+    informative = (each for each in likely if _is_informative(each[0], claim, facts))
+    for edited, form in chain(islice(informative, MOST_REPAIRS), islice(unsampled, MOST_REPAIRS)):
         if attempts.attempt(form, facts) or attempts.attempt(form, facts, search=True, share=0.5):
             return edited
     return None
+
+
+def _likely(edits: Iterable[_Edit], failing: Form, facts: Sequence[Premise]) -> Iterator[_Edit]:
+    passes = screen(failing.claim, facts)
+    screened = islice((each for each in edits if passes(each[1].claim)), MOST_GLANCES)
+    yield from (each for each in screened if glance(each[1].claim, facts))
 
 
 def _is_informative(edited: Term, claim: Term, facts: Sequence[Premise]) -> bool:
