@@ -74,10 +74,9 @@ class Brief:
 
 
 def _cited(scope: Scope, hint: Hint) -> Iterator[Lemma]:
-    for lemma in scope.results:
-        if lemma.fact.name == hint.text:
-            local = {variable.data.name for variable in lemma.variables}
-            yield lemma if {name.data.name for name, _ in hint.values} <= local else lemma.general or lemma
+    for lemma in scope.named.get(hint.text, ()):
+        local = {variable.data.name for variable in lemma.variables}
+        yield lemma if {name.data.name for name, _ in hint.values} <= local else lemma.general or lemma
 
 
 def _relevant(scope: Scope, claim: Term) -> list[Lemma]:

@@ -101,14 +101,14 @@ class Checker:
         for item in items:
             match item:
                 case Let():
-                    scope = replace(scope, variables=(*scope.variables, *item.variables))
+                    scope = replace(scope, variables=scope.variables + item.variables)
                     scope = scope.assuming(*[_hypothesis("", fact, item.span) for fact in item.facts])
                 case Assume():
                     scope = scope.assuming(_hypothesis(item.name, item.statement, item.span))
                 case Axiom():
                     scope = self._axiom(item, scope)
                 case Import():
-                    scope = replace(scope, results=(*self._imported(item.script), *scope.results))
+                    scope = scope.with_only((*self._imported(item.script), *scope.results))
                 case Chain():
                     scope = yield from self._chain(item, scope)
                 case Result():
@@ -119,7 +119,7 @@ class Checker:
         fact = Fact("axiom", item.name, item.statement, item.span.line)
         lemma = Lemma(fact, granted(item.statement, scope, Ground("axiom", item.name)))
         lemma = replace(lemma, general=_general(lemma), on_request=True)
-        return replace(scope.with_result(lemma), granted=(*scope.granted, item.statement))
+        return replace(scope.with_results(lemma), granted=(*scope.granted, item.statement))
 
     def _imported(self, script: Script) -> tuple[Lemma, ...]:
         key = str(script.path)
@@ -145,7 +145,7 @@ class Checker:
             scope = replace(scope, unfinished=True) if step.is_open else scope
             if theorem and step.claim.op != "propto":
                 lemma = Lemma(Fact("step", step.label, step.claim, step.sign.line), theorem)
-                scope = scope.with_result(lemma) if step.label or step.admitted else scope.with_step(lemma)
+                scope = scope.with_results(lemma) if step.label or step.admitted else scope.with_step(lemma)
             if step.admitted:
                 scope = replace(scope, granted=(*scope.granted, step.claim))
         whole = joined(chain, links, self.answers)
@@ -200,7 +200,7 @@ class Checker:
             return scope
         statement = structure.stated(inner.hypotheses[len(scope.hypotheses) :], item.show.claim)
         lemma = Lemma(Fact("result", item.name, statement, item.span.line), theorem).closed_over(*inner.beyond(scope))
-        return scope.with_result(replace(lemma, general=_general(lemma)))
+        return scope.with_results(replace(lemma, general=_general(lemma)))
 
     def _proof(
         self, items: Block, show: Step, scope: Scope, local: tuple[Term, ...]

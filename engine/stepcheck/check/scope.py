@@ -96,6 +96,8 @@ class Scope:
     variables: tuple[Term, ...] = ()
     steps: Lemmas | None = None
     results: tuple[Lemma, ...] = ()  # theorems, lemmas, axioms, admitted and labelled steps
+    named: dict[str, tuple[Lemma, ...]] = field(default_factory=dict)  # the results
+    places: dict[Term, tuple[int, ...]] = field(default_factory=dict)  # of the hypotheses on each variable
     granted: tuple[Term, ...] = ()  # the user's axioms and admitted steps, which a counterexample must respect
     settled: dict[Term, Theorem] = field(default_factory=dict)  # conditions met so far, shared by all scopes
     hypothetical: bool = False  # inside a case or an induction, where hypotheses may rightly contradict each other
@@ -134,12 +136,12 @@ class Scope:
         if len(self.hypotheses) <= MANY_HYPOTHESES:
             return self
         if claim not in self._around:
-            older, newest = self.hypotheses[:-_NEWEST], self.hypotheses[-_NEWEST:]
-            linked = claim.free
+            count = len(self.hypotheses)
+            chosen, linked = set(range(count - _NEWEST, count)), claim.free
             for _ in range(2):
-                near = [each for each in older if not linked.isdisjoint(each.core.free)]
-                linked = linked.union(*[each.core.free for each in (*near, *newest)])
-            self._around[claim] = replace(self, hypotheses=(*near, *newest))
+                chosen.update(place for each in linked for place in self.places.get(each, ()))
+                linked = linked.union(*[self.hypotheses[place].core.free for place in chosen])
+            self._around[claim] = self.assuming_only(self.hypotheses[place] for place in sorted(chosen))
         return self._around[claim]
 
     @cached_property
@@ -147,13 +149,25 @@ class Scope:
         return {}
 
     def assuming(self, *hypotheses: Hypothesis) -> Scope:
-        return replace(self, hypotheses=(*self.hypotheses, *[each for each in hypotheses if each.core is not TRUE]))
+        added, places = tuple(each for each in hypotheses if each.core is not TRUE), self.places.copy()
+        for place, hypothesis in enumerate(added, len(self.hypotheses)):
+            places |= {each: (*places.get(each, ()), place) for each in hypothesis.core.free}
+        return replace(self, hypotheses=self.hypotheses + added, places=places)
+
+    def assuming_only(self, hypotheses: Iterable[Hypothesis]) -> Scope:
+        return replace(self, hypotheses=(), places={}).assuming(*hypotheses)
 
     def with_step(self, lemma: Lemma) -> Scope:
         return replace(self, steps=Lemmas(lemma, self.steps))
 
-    def with_result(self, lemma: Lemma) -> Scope:
-        return replace(self, results=(*self.results, lemma))
+    def with_results(self, *lemmas: Lemma) -> Scope:
+        named = self.named.copy()
+        for lemma in lemmas:
+            named[lemma.fact.name] = *named.get(lemma.fact.name, ()), lemma
+        return replace(self, results=self.results + lemmas, named=named)
+
+    def with_only(self, results: Iterable[Lemma]) -> Scope:
+        return replace(self, results=(), named={}).with_results(*results)
 
     def recent(self, since: Scope | None = None) -> Iterator[Lemma]:
         """The steps, newest first; only those that came after `since`, if that is given."""

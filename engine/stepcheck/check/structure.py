@@ -59,7 +59,7 @@ def gathered(end: Scope, start: Scope) -> Scope:
         return end
     scope = replace(start, granted=tuple(each for each in end.granted if each.free.isdisjoint(local[1])))
     for lemma in end.results[len(start.results) :]:
-        scope = scope.with_result(lemma.closed_over(*local))
+        scope = scope.with_results(lemma.closed_over(*local))
     for lemma in reversed(list(end.recent(start))):
         scope = scope.with_step(lemma.closed_over(*local))
     return scope
@@ -139,9 +139,8 @@ class InductionPlan:
         def survives(lemma: Lemma) -> bool:
             return not any(self.index in each.free for each in lemma.theorem.hypotheses)
 
-        scope = replace(
-            outer, hypotheses=kept, steps=None, results=tuple(filter(survives, outer.results)), hypothetical=True
-        )
+        scope = replace(outer, steps=None, hypothetical=True).assuming_only(kept)
+        scope = scope.with_only(filter(survives, outer.results))
         for lemma in reversed(list(filter(survives, outer.recent()))):
             scope = scope.with_step(lemma)
         return replace(self.show, claim=substitute(self.show.claim, {self.index: value})), scope.assuming(

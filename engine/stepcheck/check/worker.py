@@ -34,6 +34,7 @@ def serve() -> None:
     """An order is a job, or None. Either one ends the job in hand before its next task."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which kills its workers
     sys.setrecursionlimit(RECURSION_LIMIT)
+    gc.set_threshold(10_000)  # most of what a check makes stays in use
     _limit_memory()
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints stays out of the results
