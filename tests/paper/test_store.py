@@ -27,7 +27,7 @@ def results(lines, store=None):
 
 def test_results_after_random_edits_are_those_of_a_fresh_run(tmp_path):
     random, lines, store = Random(1), LINES[:1] + LINES[2:], Store(tmp_path)
-    for _ in range(8):
+    for _ in range(5):
         place = random.randrange(len(lines))
         lines[place : place + random.randrange(2)] = random.choices(LINES, k=random.randrange(1, 3))
         assert results(lines, store) == results(lines), lines

@@ -119,3 +119,33 @@ def test_a_name_that_hides_the_variable_is_no_constant_under_an_integral(tmp_pat
 def test_an_equation_stated_for_some_arguments_is_not_used_at_others(tmp_path):
     text = "Suppose $f(x) = x^2$ for $x > 0$.\n" r"\[ w = f(-2) + 1 = (-2)^2 + 1 \]"
     assert last(tmp_path, text).verdict == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("text", "repaired"),
+    [
+        (
+            r"\[ w = \frac{a^2 + b^2}{s^2} = \left( \frac{a}{s^2} \right)^2 + \left( \frac{b}{s^2} \right)^2 \]",
+            "(a / s)^2 + (b / s)^2",
+        ),
+        (
+            r"""Let $u = r t^2$. \[ J = \begin{pmatrix} \frac{du}{dr} & \frac{du}{dt} \end{pmatrix}
+                = \begin{pmatrix} t^2 & r t \end{pmatrix} \]""",
+            "2 * r * t",
+        ),
+        (
+            r"\[ \ln S = a + (b + c)^2 \] Since \[ q = 1 \] we get \[ \ln S = a + b^2 + b c + c^2 \]",
+            "a + b^2 + 2 * b * c + c^2",
+        ),
+    ],
+    ids=["copied", "in a matrix", "resumed"],
+)
+def test_slips_beyond_one_place(tmp_path, text, repaired):
+    result = last(tmp_path, text)
+    assert (result.verdict, script_text(result.repair.args[1])) == ("refuted", repaired)
+
+
+def test_a_conclusion_that_differs_from_its_proof(tmp_path):
+    text = r"\begin{theorem} Then \[ Y = b X \] \end{theorem} \begin{proof} We get \[ Y = c X \] \end{proof}"
+    assert verdicts(paper(tmp_path, "Let $b > 0$." + text)) == ["refuted", "assumed"]
+    assert verdicts(paper(tmp_path, text)) == ["unknown", "assumed"]  # b may be a name for c

@@ -113,7 +113,9 @@ class Sources:
         arguments = [] if macro.default is None else [_placed(stream.option() or macro.default, token.place)]
         arguments += [stream.argument() for _ in range(macro.arity - len(arguments))]
         expansion, body = list[Token](), Stream(macro.body)
-        for each in takewhile(lambda _: len(expansion) <= MAX_EXPANSION, body):
+        for each in body:
+            if len(expansion) > MAX_EXPANSION:
+                break
             if each.text == "#" and body.peek(False) in list("123456789"[: macro.arity]):
                 expansion += arguments[int(body.take().text) - 1]
             elif each.text != "#" or body.peek(False) != "#":

@@ -122,7 +122,7 @@ class _Judge:
             tuple(self.premises),
             continues=link.previous is not None,
             is_followed=link.is_followed,
-            is_conclusion=link.role is Role.CONCLUSION,
+            is_conclusion=link.role is Role.CONCLUSION and not link.is_particular,
             is_implied=link.is_implied and not link.cites,
             is_constrained=not self.context.unread.isdisjoint(link.letters) or bool(link.cites) or not link.previous,
         )
@@ -174,7 +174,7 @@ class _Judge:
     def _proved(self, found: Found) -> StepResult:
         used = {each: self.premises[each] for each in found.premises}
         self.limits = limits_of(used, found.needs)
-        stated = [Fact("hypothesis", origin.name, each.statement, origin.line) for each, origin in used.items()]
+        stated = [Fact("hypothesis", origin.name, each.with_its_range, origin.line) for each, origin in used.items()]
         return StepResult(
             self.step,
             Verdict.CONDITIONAL if found.needs else Verdict.PROVED,
@@ -182,7 +182,7 @@ class _Judge:
             rests_on=self._names(found.premises),
             method="rewriting" if found.is_rewritten else "algebra",
             conditions=found.conditions,
-            facts=(*stated, *map(library_fact, found.direct)),
+            facts=(*stated, *map(library_fact, found.laws)),
             laws=found.laws,
         )
 

@@ -10,7 +10,6 @@ from stepcheck.terms import (
     ONE,
     ZERO,
     Kind,
-    Sort,
     Term,
     bind,
     node,
@@ -43,12 +42,8 @@ def sizes_of(claim: Term) -> list[Term]:
 def smoothness(claim: Term) -> list[Term]:
     """Of each arbitrary function that is differentiated."""
     varied = {each for part in claim.subterms() if part.op == "derivative" for each in part.args[1].free}
-    sorts = {each: sort_of(each) for each in sorted(varied)}
-    return [
-        node("smooth", each)
-        for each, sort in sorts.items()
-        if sort == Sort(Kind.REAL, False, sort.parameters) and sort.parameters
-    ]
+    functions = [each for each in sorted(varied) if sort_of(each).parameters and not sort_of(each).indexed]
+    return [node("smooth", each) for each in functions if each.kind is Kind.REAL and not each.random]
 
 
 def occupied_ranges(statement: Term) -> list[Term]:

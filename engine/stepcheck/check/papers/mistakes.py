@@ -153,7 +153,10 @@ class _Inquiry:
             return _heads(left) == _heads(right)
         if suspect.continues:  # but x = g(y) = 2y defines g
             return not is_name(suspect.readings[0].args[0]) and not _is_lopsided(claim)
-        is_long = claim.size >= SMALLEST_IDENTITY or (suspect.is_conclusion and bool(form.rules))
+        known = {symbol for each in self.premises for symbol in each.statement.free}  # unlike "some constant C"
+        is_long = claim.size >= SMALLEST_IDENTITY or (
+            suspect.is_conclusion and bool(form.rules) and claim.free <= known
+        )
         is_identity = is_long and (_symbols(left) == _symbols(right) or bool(form.rules))
         return (is_identity or not claim.free) and not (_is_lopsided(claim) or suspect.is_followed)
 

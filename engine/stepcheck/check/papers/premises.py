@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from stepcheck.check.results import Verdict
-from stepcheck.terms import Kind, Term
+from stepcheck.terms import INTEGERS, REALS, WHOLE, Kind, Term, bind, conjunction, implication
 
 
 class Premise(NamedTuple):
@@ -32,6 +32,15 @@ class Premise(NamedTuple):
     def is_unverified(self) -> bool:
         """No proof may use it, but a counterexample must respect it."""
         return self.verdict is Verdict.UNKNOWN
+
+    @property
+    def with_its_range(self) -> Term:
+        """As a script would assume it."""
+        said = implication(conjunction(*self.range), self.statement)
+        numbers = [each for each in sorted(self.parameters) if each.op == "variable" and not each.random]
+        for each in numbers if self.range else ():
+            said = bind("all", INTEGERS if each.kind in WHOLE else REALS, each, said, each.data.name)
+        return said
 
 
 def is_name(term: Term) -> bool:

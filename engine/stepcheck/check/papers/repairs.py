@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, permutations
 
 from stepcheck import refute
-from stepcheck.check.papers.attempts import Attempts
+from stepcheck.check.papers.attempts import QUICK, SEARCH_BUT_DOUBTFUL, Attempts
 from stepcheck.check.papers.generality import DERIVATIVES
 from stepcheck.check.papers.premises import Premise
 from stepcheck.check.papers.rewriting import Form, Rule, lacks_its_variable, unfolded
@@ -38,7 +38,7 @@ def repair_of(
     likely = chain(_likely(as_written, Form(claim), facts), _likely(in_full, unfolded(Form(claim), rules), facts))
     informative = (each for each in likely if _is_informative(each[0], claim, facts))
     for edited, form in chain(islice(informative, MOST_REPAIRS), islice(unsampled, MOST_REPAIRS)):
-        if attempts.attempt(form, facts) or attempts.attempt(form, facts, search=True, share=0.5):
+        if any(attempts.attempt(form, facts, effort) for effort in (QUICK, SEARCH_BUT_DOUBTFUL)):
             return edited
     return None
 

@@ -44,15 +44,11 @@ def traced_back(ctx: Context, form: Form, theorem: Theorem) -> tuple[Theorem, fr
     """⊢ the claim as it was before it was rewritten, from ⊢ the form; and the hypotheses that state the equations."""
     stated: set[Term] = set()
     for step in reversed(form.rewrites):
-        equations = [
-            _Equation(replace(step.rule, parameters=each))
-            for each in dict.fromkeys([step.rule.parameters, frozenset()])
-        ]
+        as_written = [replace(step.rule, parameters=frozenset())] if step.rule.parameters else []
+        equations = [_Equation(each) for each in (step.rule, *as_written)]
         before, regrouped, after = map(meaning, (step.before, step.regrouped, step.after))
-        first, second = (
-            attempt(_equated, ctx, before, regrouped, []),
-            attempt(_equated, ctx, regrouped, after, equations),
-        )
+        first = attempt(_equated, ctx, before, regrouped, [])
+        second = attempt(_equated, ctx, regrouped, after, equations)
         if first is None or second is None:
             return None
         theorem = convert(symmetry(transitivity(first, second)), theorem)
@@ -124,9 +120,8 @@ def _by_parts(ctx: Context, before: Term, after: Term, equations: list[_Equation
     if before.op in BINDERS:
         first = domain_congruence(before, _equated(ctx, before.args[0], after.args[0], equations))
         inner, bound, body = ctx.enter(first.right)
-        whole = transitivity(
-            first, body_congruence(first.right, bound, _equated(inner, body, instance(after, bound), equations))
-        )
+        inside = _equated(inner, body, instance(after, bound), equations)
+        whole = transitivity(first, body_congruence(first.right, bound, inside))
         return needed(whole if whole.right is after else None)
     pairs = enumerate(zip(before.args, after.args, strict=True))
     return congruence(
