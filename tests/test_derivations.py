@@ -1,7 +1,6 @@
 """The three source documents: their verdicts, what they rest on, and that no false variant of them is proved."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 from random import Random
 
@@ -109,12 +108,12 @@ def test_a_headline_result_without_one_of_its_hypotheses_is_not_proved_where_fal
     scope = checked.scopes[show]
     # Everything that the file proves stays at hand, the result itself too: only the kernel's bookkeeping is in the way.
     later = checked.scopes[checked.result.steps[-1].step]
-    scope = replace(scope, results=later.results)
+    scope = scope.with_only(later.results)
     stated = {item.span for item in walk(checked.result.script.items) if isinstance(item, Assume)}
     work = 20_000 if request.config.getoption("--exhaustive") else 1_000
     lost = []
     for hypothesis in [each for each in scope.hypotheses if each.span in stated]:
-        weaker = replace(scope, hypotheses=tuple(each for each in scope.hypotheses if each is not hypothesis))
+        weaker = scope.assuming_only(each for each in scope.hypotheses if each is not hypothesis)
         if is_proved(show.claim, show.hints, weaker, work):
             assert refute.sample(show.claim, weaker.written, refute.Effort.FULL).witness is None
         else:

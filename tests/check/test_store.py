@@ -205,6 +205,15 @@ def test_a_home_that_cannot_be_written_to(tmp_path, monkeypatch):
     assert verdicts(tmp_path / "a.deriv", text="1 = 1") == ["proved"]
 
 
+def test_a_folder_that_anyone_can_write_to_is_not_read(folder):
+    with closing(Store(folder)) as first:
+        first.put("a", "proved")
+    folder.chmod(0o777)
+    as_in_a_new_process()
+    with closing(Store(folder)) as second:
+        assert second.get("a") is MISSING
+
+
 def test_the_oldest_answers_make_room(folder, monkeypatch):
     with closing(Store(folder)) as full:
         for key in range(100):

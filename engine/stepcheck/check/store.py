@@ -8,6 +8,8 @@ from __future__ import annotations
 import os
 import pickle
 import sqlite3
+import stat
+import sys
 from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import lru_cache
@@ -123,11 +125,18 @@ class _Database:
     def _connected(self) -> sqlite3.Connection:
         if self._connection is None:
             self._path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            _require_private(self._path.parent)
             self._connection = sqlite3.connect(self._path, _PATIENCE, isolation_level=None, check_same_thread=False)
             self._connection.executescript(_OPENING)
             if self._connection.execute(_SIZE).fetchone()[0] > MOST_BYTES:
                 self._connection.execute(_HALVING)
         return self._connection
+
+
+def _require_private(folder: Path) -> None:
+    status = folder.stat()
+    if sys.platform != "win32" and (status.st_uid != os.geteuid() or status.st_mode & stat.S_IWOTH):
+        raise PermissionError("someone else could have put a pickle there")
 
 
 _OPENING = """

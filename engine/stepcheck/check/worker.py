@@ -6,7 +6,6 @@ import faulthandler
 import gc
 import os
 import pickle
-import signal
 import sys
 import threading
 from collections.abc import Mapping
@@ -32,7 +31,6 @@ class _OutdatedError(BaseException):
 
 def serve() -> None:
     """An order is a job, or None. Either one ends the job in hand before its next task."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which kills its workers
     sys.setrecursionlimit(RECURSION_LIMIT)
     gc.set_threshold(10_000)  # most of what a check makes stays in use
     _limit_memory()

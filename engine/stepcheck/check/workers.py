@@ -30,7 +30,13 @@ from stepcheck.check.worker import GRACE, TIME_TO_READ
 
 __all__ = ["RECURSION_LIMIT", "Pool", "Settings", "check_files", "usable_cores"]
 
-_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; from stepcheck.check.worker import serve; serve()"
+_PROGRAM = """
+import signal, sys
+signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, which kills its workers
+sys.path[:] = sys.argv[1:]
+from stepcheck.check.worker import serve
+serve()
+"""
 _HOME = Path(__file__).parents[2]
 _PULSE = 0.05  # seconds between looks at the clock
 _MOST_REPEATS = 50  # checks of one file for which the pipe remembers what has crossed it
