@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from stepcheck.check.checker import check_script
 from stepcheck.check.results import FileResult, StepResult, Verdict
 from stepcheck.script import parse_script, steps_of
 
@@ -15,6 +16,13 @@ def read(source, path="proof.deriv"):
 def claim(declarations, text):
     """The term that `text` states after `declarations`."""
     return read(f"{declarations}\nassume {text}\n").items[-1].statement
+
+
+def checked(script, **options):
+    """With the checker's own verdicts."""
+    found = list(script.problems or check_script(script, **options))
+    steps = sorted((each for each in found if isinstance(each, StepResult)), key=lambda each: each.step.index)
+    return FileResult(script, tuple(each for each in found if not isinstance(each, StepResult)), tuple(steps))
 
 
 def judged(source, *outcomes, path="proof.deriv"):

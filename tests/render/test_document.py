@@ -73,6 +73,18 @@ CHOSEN = tuple(law(f"the {word} law", "x = x", "rewrite") for word in ("first", 
     ("step", "facts", "reason"),
     [
         ("x = y", ROUTINE, "algebra"),
+        ("2 + 2 = 4", (), "arithmetic"),
+        ("P(A | B) = P(A, B) / P(B)", (), "by the definition of conditional probability"),
+        ("P(A) = P(A, B) + P(A, not B)", (), "by the laws of probability"),
+        ("2 * P(A) = 1", (Fact("hypothesis", "", claim(DECLARATIONS, "P(A) = 1/2")),), "by assumption"),
+        (
+            "2 * log(x / y) <= 2 * (x / y - 1)",
+            tuple(
+                Fact("library axiom", "law", claim(DECLARATIONS, text), words=words)
+                for text, words in [("log(x * y) = log(x) + log(y)", "a product"), ("log(x) <= x - 1", "the tangent")]
+            ),
+            "by the tangent",
+        ),
         ("x = y", ROUTINE + CHOSEN, "by the first law and the second law"),
         ('x = y by "symmetry"', CHOSEN, "by symmetry"),
         ("x = y by a_square_is_not_negative", ROUTINE, "as a square is not negative"),

@@ -1,19 +1,22 @@
 import hashlib
 import random
 import re
+from pathlib import Path
 
 import pytest
 
 from outside import needs_tex, tex_complaints, two_columns
-from render.judged import claim, judged
+from render.judged import checked, claim, judged
 from render.random_terms import DECLARATIONS, random_text
 from stepcheck.check.results import Verdict
 from stepcheck.refute.witness import Space, Witness
 from stepcheck.render.document.witnesses import value
 from stepcheck.render.latex import symbols
 from stepcheck.render.report import ReportError, Request, formats, report_latex, report_text, write_report
+from stepcheck.script import read_script
 from stepcheck.terms import variable
 
+DERIVATIONS = Path(__file__).parents[2] / "derivations"
 PROOF = r"""title "Gauss's sum"
 let n : nat
 let x : real
@@ -178,8 +181,9 @@ def test_labels_outlast_edits_elsewhere():
 @needs_tex
 @pytest.mark.xdist_group("derivations")
 def test_the_reports_of_the_derivations_compile(checked_derivations, tmp_path):
-    files = [file for folder in checked_derivations.values() for file in folder]
-    assert files
+    done = {file.script.path: file for folder in checked_derivations.values() for file in folder}
+    files = [done.get(path) or checked(read_script(path)) for path in sorted(DERIVATIONS.rglob("*.deriv"))]
+    assert len(files) > len(done) > 0
     assert tex_complaints(report_latex(files), tmp_path) == []
     write_report(files, Request(tmp_path / "part.tex", fragment=True))
     assert tex_complaints(two_columns("part"), tmp_path, passes=2) == []

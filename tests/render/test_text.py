@@ -40,6 +40,8 @@ from stepcheck.terms import (
         "a[i] > w[i, j] for i in 1..n for j in 1..i if j != k",
         "f(t) > 0 for t in (0, 1)",
         "f(t) > 0 for t in real",
+        "f(t) > 0 for t in (x, y) if t != 1",
+        "f(x) > 0 for i in 1..n for x in [i, oo)",
         "sum(1 / i^2 for i in 1..oo) = integral(f(t) for t in -oo..x + 1)",
         "lim(f(t) for t -> 0+) = lim(a[i] for i : nat -> oo)",
         "diff(g(x), x, 2) = at(diff(m, x), x = 1)",

@@ -30,7 +30,7 @@ def find_scripts(paths: Iterable[Path], papers: bool = False) -> list[Source]:
     found: dict[str, Source] = {}
     for path in paths:
         for source in _under(path, (SCRIPT_SUFFIX, *PAPER_SUFFIXES * papers)):
-            found.setdefault(os.path.realpath(source.path), source)
+            found.setdefault(str(source.path) if source.refusal else os.path.realpath(source.path), source)
     return list(found.values())
 
 

@@ -11,10 +11,25 @@ from functools import lru_cache
 from itertools import chain, count, pairwise
 from typing import ClassVar, NamedTuple
 
-from stepcheck.terms import BINDERS, ONE, Kind, Symbol, Term, element_sort, shape
+from stepcheck.terms import (
+    BINDERS,
+    INFINITY,
+    ONE,
+    REALS,
+    Kind,
+    Symbol,
+    Term,
+    element_sort,
+    instance,
+    node,
+    parts,
+    shape,
+    variable,
+)
 
 COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
 INVISIBLE = ("shaped", "scalar")
+_POINT = variable("", serial=-1)
 
 
 class Level(IntEnum):
@@ -205,9 +220,29 @@ def split_domain(binder: Term) -> tuple[Term, list[Term]]:
     """What a binder's variable ranges over, and the conditions that were written after `if`."""
     domain, conditions = binder if binder.op == "filter" else binder.args[0], []
     while domain.op == "filter" and domain.data.name == binder.data.name:
+        if domain is not binder and as_interval(domain):
+            break
         domain, condition = domain.args
         conditions.append(condition)
     return domain, conditions[::-1]
+
+
+def as_interval(domain: Term) -> tuple[str, Term, Term, str] | None:
+    """The brackets and ends, if this is the filter of the reals that a script makes of `[a, b)` or the like."""
+    if domain.op != "filter" or domain.args[0] is not REALS or domain.data.name != "x":
+        return None
+    match [(each.op, *each.args) for each in parts(instance(domain, _POINT), "and")]:
+        case [(("lt" | "le") as first, low, one), (("lt" | "le") as last, two, high)] if one is two is _POINT:
+            pass
+        case [("le", low, high)] if _POINT in (low, high):
+            first, last = ("le", "lt") if high is _POINT else ("lt", "le")
+            low, high = (low, INFINITY) if high is _POINT else (node("neg", INFINITY), high)
+        case _:
+            return None
+    is_plain = first == last == "lt" and low.op == high.op == "number"  # of which a script makes no filter
+    if is_plain or _POINT in low.free | high.free:
+        return None
+    return "(" if first == "lt" else "[", low, high, ")" if last == "lt" else "]"
 
 
 def _named_function(function: Term) -> Term | None:

@@ -5,7 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import ClassVar
 
-from stepcheck.render.printer import Level, Printed, Printer, digits_of, entry_indices, listed, split_domain
+from stepcheck.render.printer import (
+    Level,
+    Printed,
+    Printer,
+    as_interval,
+    digits_of,
+    entry_indices,
+    listed,
+    split_domain,
+)
 from stepcheck.render.written import as_written
 from stepcheck.terms import BINDERS, ONE, RELATIONS, TRUE, Kind, Symbol, Term
 
@@ -149,6 +158,8 @@ class _ScriptPrinter(Printer):
             extent = f"-> {self.text(base)}"
         elif base.op == "interval" and binder.op in ("integral", "almost"):
             extent = "in " + "..".join([self.text(end, Level.SUM) for end in base.args])
+        elif interval := as_interval(base):
+            extent = f"in {interval[0]}{self._commas(interval[1:3])}{interval[3]}"
         elif base.op == "anything":
             extent = f"in {'random ' * symbol.sort.random}{symbol.sort.kind}"
         else:

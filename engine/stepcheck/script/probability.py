@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from stepcheck.script.binders import over_clauses
 from stepcheck.script.calls import arguments
-from stepcheck.script.context import Context, Rule
+from stepcheck.script.context import Context, Rule, unbracketed
 from stepcheck.script.errors import ScriptError, Syntax
 from stepcheck.script.logic import joined
 from stepcheck.script.matrices import described, number_or_matrix, shape_at
@@ -66,7 +66,7 @@ def _collection(op: str, read: Callable[[Context, Syntax], Term]) -> Rule:
         conditional = op == "independent"
         items = [
             over_clauses(context, "each", each, read) if each.data == "generator" else read(context, each)
-            for each in arguments(call, 1, None, conditional)
+            for each in map(unbracketed, arguments(call, 1, None, conditional))
         ]
         return node(op, _given(context, call), *items) if conditional else node(op, *items)
 

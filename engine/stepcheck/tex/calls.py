@@ -104,7 +104,7 @@ def _known(phraser: Phraser, symbol: Node, inside: Node) -> Node | None:
     separators = [kid.text for kid in inside.kids if kid.kind == "separator"] if inside.kind == "list" else []
     count = len(separators) + 1
     if name in DIVERGENCES or ("‖" in separators and name in ("D", "D_up")):
-        return Node("divergence", "", phraser.listed(inside)) if count == 2 else None
+        return Node("divergence", "", laws) if count == 2 == len(laws := phraser.listed(inside)) else None
     if name in LAWS or (name in ("N", "Gamma") and count > 1 + (name == "Gamma")):
         values, parameters = groups(phraser, inside, ";", "|")
         law = Node("law", LAWS.get(name, "Normal" if name == "N" else name), parameters or values)

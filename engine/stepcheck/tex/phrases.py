@@ -233,10 +233,10 @@ class Phraser:
 
     def named(self, node: Node) -> Node:
         symbol, rest = self.symbol(node)
-        if symbol.text in ("pi", "oo", "e", "e_up") and not symbol.kids and symbol.text not in self.usage.declared:
-            symbol = Node("constant", symbol.text.removesuffix("_up"))
         if rest.text:
             symbol, rest = symbol._replace(text=symbol.text + "_prime" * len(rest.text)), rest._replace(text="")
+        if symbol.text in ("pi", "oo", "e", "e_up") and not symbol.kids and symbol.text not in self.usage.declared:
+            symbol = Node("constant", symbol.text.removesuffix("_up"))
         return self.scripted(rest, symbol)
 
     def symbol(self, node: Node) -> tuple[Node, Node]:

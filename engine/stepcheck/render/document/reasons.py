@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from stepcheck.check.results import Fact, StepResult
 from stepcheck.render.changes import Change, changes
@@ -13,7 +13,7 @@ from stepcheck.render.document.wording import Wording, has_sides
 from stepcheck.render.printer import visible
 from stepcheck.render.written import unfolded
 from stepcheck.script.model import Hint, Step
-from stepcheck.terms import Term
+from stepcheck.terms import TRUE, Term
 
 _MOST_FACTS = 2  # named beside one step
 _TELLING_TAGS = frozenset({"rewrite", "compare"})  # laws that the search chose, as opposed to routine ones
@@ -22,7 +22,10 @@ _OPERATIONS = {
     **dict.fromkeys(["derivative", "partial", "gradient"], "differentiating"),
     "integral": "integrating",
     "limit": "taking the limit",
+    "Var": "expanding the variance",
+    "Cov": "expanding the covariance",
 }
+_ORDERS = ("lt", "le", "gt", "ge")
 # A fact's name may be a clause, which follows "as" where a noun phrase follows "by".
 _CLAUSE = re.compile(r"(?:(?!\b(?:that|what|where|which|than)\b).)*\b(is|are|has|have|increases|keeps|gives|undoes)\b")
 
@@ -117,8 +120,9 @@ def telling_facts(result: StepResult) -> list[Fact]:
     """The laws that the search chose; or else the fullest one about the operator at which the sides differ."""
     if chosen := [fact for fact in result.facts if _TELLING_TAGS.intersection(fact.tags)]:
         return chosen
-    operators = _operators(result.step)
-    about = [fact for fact in result.facts if _in_library(fact) and _subject(fact.statement) in operators]
+    operators, laws = _operators(result.step), list(filter(_in_library, result.facts))
+    about = [law for law in laws if operators & _subjects(law.statement, _ORDERS) and result.step.claim.op in _ORDERS]
+    about = about or [law for law in laws if operators & _subjects(law.statement, ["eq"])]
     return sorted(about, key=lambda fact: -fact.statement.size)[:1]
 
 
@@ -127,18 +131,27 @@ def _operators(step: Step) -> set[str]:
 
 
 def _method(result: StepResult) -> str:
-    """The operation that the step carries out, if it is one that the right side no longer holds."""
+    """What the step does, as far as its two sides show it; or else what the checker did."""
     if not result.method or not has_sides(result.step.claim):
         return result.method
-    done = _operators(result.step) - {part.op for part in result.step.claim.args[1].subterms()}
-    return next((words for op, words in _OPERATIONS.items() if op in done), result.method)
+    left, right = (set(side.subterms()) for side in result.step.claim.args[:2])
+    done = _operators(result.step) - {part.op for part in right}
+    if operation := next((words for op, words in _OPERATIONS.items() if op in done), None):
+        return operation
+    equations = [each.statement for each in result.facts if each.source == "hypothesis" and each.statement.op == "eq"]
+    if any(each.args[0] in left - right for each in equations):
+        return "by assumption"
+    if result.step.claim.op == "eq" and any(part.op == "P" for part in left ^ right):
+        conditional = [any(part.op == "P" and part.args[1] is not TRUE for part in side) for side in (left, right)]
+        return "by the definition of conditional probability" if sum(conditional) == 1 else "by the laws of probability"
+    return "arithmetic" if result.method == "algebra" and not result.step.claim.free else result.method
 
 
-def _subject(law: Term) -> str:
-    """The operator that an equation is about."""
+def _subjects(law: Term, relations: Collection[str]) -> set[str]:
+    """The operator that a law is about, if it states one of these relations. An inequality is about either side."""
     while law.op in ("implies", "all", "always"):
         law = law.args[-1]
-    return visible(law.args[0]).op if law.op == "eq" else ""
+    return {visible(side).op for side in law.args[: 1 if law.op == "eq" else 2] if law.op in relations}
 
 
 def _bears_on(fact: Fact, step: Step) -> bool:

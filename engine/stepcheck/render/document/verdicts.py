@@ -68,7 +68,7 @@ def summary(file: FileResult) -> str:
         sentences.append(f"It takes on trust {_trusted(trusted)}.")
     else:
         sentences.append("No step rests on an admitted step or on an axiom of the author's.")
-    if any(result.verdict not in (Verdict.REFUTED, Verdict.UNKNOWN) for result in file.steps):
+    if any(result.verdict not in (Verdict.REFUTED, Verdict.UNKNOWN, Verdict.OPEN) for result in file.steps):
         laws = len({law for result in file.steps for law in result.laws})
         library = f", and on {counted(laws, 'fact')} from its library of axioms and theorems" * bool(laws)
         sentences.append(f"The proofs rely on the checker's kernel, with the Z3 solver that it may call{library}.")

@@ -6,7 +6,7 @@ import re
 
 from stepcheck.render.latex.arithmetic import ArithmeticPrinter, Style
 from stepcheck.render.latex.breaks import AT_CLAUSE, unmarked
-from stepcheck.render.printer import INVISIBLE, Level, Printed, listed, split_domain, visible
+from stepcheck.render.printer import INVISIBLE, Level, Printed, as_interval, listed, split_domain, visible
 from stepcheck.terms import BINDERS, INFINITY, Kind, Symbol, Term, conjunction, sort_of
 from stepcheck.tex.vocabulary import COUNTERS, FURTHER_RANGES, QUANTIFYING
 
@@ -113,6 +113,8 @@ class BinderPrinter(ArithmeticPrinter):
             with self.styled(Style.SCRIPT):
                 point = self.raised(goal, side).text if side else self.text(goal)
             return rf"{variable} \to {unmarked(point)}"
+        if interval := as_interval(domain):
+            return rf"{variable} \in {self.bracketed(self.commas(interval[1:3]), interval[0], interval[3])}"
         return variable if domain.op == "anything" else rf"{variable} \in {self.text(domain)}"
 
     def _approach(self, domain: Term, symbol: Symbol, variable: str) -> str:
