@@ -16,6 +16,8 @@ FAMILY = "let n : nat; let a[i], b[i] : real; "
             FAMILY + "let w : real; diff(sum(w*a[i]*b[i] for i in 1..n), w) = sum(b[i] for i in 1..n)",
             "sum(a[i] * b[i] for i in 1..n)",
         ),
+        ("let x : real; assume x > 1; (x - 1) * (x + 1) / (x - 1) = x + 2", "x + 1"),
+        ("let x : real; (x + 1/2)^2 = x^2 + x + 1/2", "x^2 + x + 1 / 4"),
         ("let A, B : matrix(2, 2); (A*B)' = A'*B'", "B' * A'"),
     ],
 )

@@ -103,6 +103,7 @@ NEVER_REFUTED = [
     "sum(pmf(Poisson(1), k) + pmf(Poisson(3000), k) for k in 0..oo) = 2",
     "sum(1/k^2 + 1/(k + 10^6)^1.5 for k in 1..oo) > pi^2/6 + 0.001",
     "let N : random nat; assume N ~ Poisson(1); E(1 + 3000^N * exp(-2999)) = 2",
+    "let c : real; at(sum(1/k^2 + 1/(k + c)^1.5 for k in 1..oo), c = 10^6) > pi^2/6 + 0.001",
     "lim(tanh(log(x) - 1000) for x -> oo) = 1",
     "lim(erf(log(x) + 300) for x -> 0+) = -1",
     "lim(sum(2^(-k) for k in 0..n) + tanh(n - 5000) for n : nat -> oo) = 3",
@@ -110,7 +111,6 @@ NEVER_REFUTED = [
     "let x : real; assume x = 0; diff(x * tanh(10^6 * x)^2 + abs(x)^3, x) = 0",
     # A hypothesis asserts that it is defined, and a convention that is open decides nothing.
     EVENTS + "assume not independent(A, B | C); P(C) > 0",
-    "let X : random real; let k : real; assume moments(X, k); k > 0",
     "let a[t] : real; assume a[t] >= 0 for t in nat if 1/(t - 77) > 0; 1 = 2",
     "let x : real; pmf(Normal(0, 1), x) = 0",
     "let g(s, t) : real; assume g(t, 0) = t for t in real; assume continuous(g); assume g(1, 1) = 5; "

@@ -78,6 +78,18 @@ def _times(factor: Term, term: Term) -> Term:
     return factor if term is ONE else mul(factor, *(term.args if term.op == "mul" else [term]))
 
 
+def _doubled_and_halved(term: Term) -> list[Term]:
+    """A number or a fraction stays one."""
+    top, bottom = term.args if term.op == "div" else (term, ONE)
+    if top.op != "number" or bottom.op != "number" or not bottom.data:
+        return [_times(_TWO, term), node("div", term, _TWO)]
+    values = [factor * top.data / bottom.data for factor in (2, Fraction(1, 2))]
+    return [
+        node("div", number(each.numerator), number(each.denominator)) if each.denominator > 1 else number(each)
+        for each in values
+    ]
+
+
 def _fits(old: Term, new: Term) -> bool:
     """Whether `new` can stand where `old` does."""
     if Kind.MATRIX in (old.kind, new.kind):
@@ -156,8 +168,7 @@ class _Editor:
             return
         if parent not in ("mul", "div", "neg"):
             yield 0, _negated(term)
-            yield 1, _times(_TWO, term)
-            yield 1, node("div", term, _TWO)
+            yield from ((1, each) for each in _doubled_and_halved(term))
             for factor in dict.fromkeys([*names, *self.factors]):
                 if factor.kind in SCALAR and factor.op != "number" and (term.random or not factor.random):
                     yield 5, _times(factor, term)

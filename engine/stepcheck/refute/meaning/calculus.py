@@ -20,7 +20,7 @@ from stepcheck.refute.values.functions import floor
 from stepcheck.refute.values.matrices import Matrix
 from stepcheck.refute.values.polynomials import Poly, horner, indeterminate, jet_at
 from stepcheck.refute.values.signals import Exhausted, NoValue, Undecided, Undefined, Value
-from stepcheck.refute.values.spans import INFINITY, LINE, Span
+from stepcheck.refute.values.spans import INFINITY, LINE, PLAIN, Span
 from stepcheck.terms import BINDERS, WHOLE, Kind, Term, sort_of
 
 _EXTREME = 10**7
@@ -66,14 +66,15 @@ def _constants(term: Term) -> list[Term]:
     )
 
 
-def _scale(ev: Evaluator, binder: Term) -> int:
+def _scale(ev: Evaluator, binder: Term, env: Env) -> int:
     """The size of the body's greatest constant, or of the inverse of its least: so far out, it may still change."""
-    sizes = [arb(1)]
+    values = list(env[: binder.loose])
     for constant in _constants(binder.args[1]):
         with suppress(NoValue):  # it stands in a branch that is not taken, or the estimate will fail anyway
-            size = abs(estimates.ball(ev.value(constant)))
-            sizes += [] if size.contains(0) else [size.mid(), (1 / size).mid()]
-    return floor(min(max(sizes), arb(_EXTREME)))
+            values.append(ev.value(constant))
+    balls = [abs(arb(each)) for each in values if isinstance(each, PLAIN)]
+    sizes = [size.mid() for each in balls if not each.contains(0) for size in (each, 1 / each)]
+    return floor(min(max([arb(1), *sizes]), arb(_EXTREME)))
 
 
 def _keeps_to_one_branch(binder: Term, function: Sampled, tail: Value) -> None:
@@ -91,7 +92,7 @@ def _sampled(ev: Evaluator, binder: Term, env: Env, function: Sampled | None = N
         raise Undecided
     if not all(_is_regular(ev, variable) for variable in varying(binder.args[1])):
         raise Undecided
-    if _scale(ev, binder) >= _EXTREME:
+    if _scale(ev, binder, env) >= _EXTREME:
         raise Undecided
     return estimating(ev, function or (lambda x: ev.body(binder, x, env)))
 
@@ -112,7 +113,7 @@ def _derivative(ev: Evaluator, term: Term, env: Env) -> Value:
     except Undecided:
         function = _sampled(ev, term, env)
     here = function(point)
-    first = fmpq(37, 41 * max(16, _scale(ev, term)))
+    first = fmpq(37, 41 * max(16, _scale(ev, term, env)))
     steps = [[side * first / 2**k for k in range(9)] for side in (1, -1)]
     for side in steps:
         _keeps_to_one_branch(term, function, point + side[0] * Span(_NEAREST, 1))
@@ -208,7 +209,7 @@ def _series(ev: Evaluator, term: Term, env: Env) -> Value:
         raise Undecided
     function = _sampled(ev, term, env, lambda k: ev.body(term, k, env) if passes(domain, k) else 0)
     _keeps_to_one_branch(term, function, Span(_EXTREME, INFINITY, whole=True))
-    return estimates.series(function, first, _scale(ev, term))
+    return estimates.series(function, first, _scale(ev, term, env))
 
 
 @means("limit")
@@ -226,7 +227,7 @@ def _limit(ev: Evaluator, term: Term, env: Env) -> Value:
 
         with ctx.workprec(estimates.FAR_PRECISION):
             _keeps_to_one_branch(term, at, Span(_EXTREME**2, INFINITY if infinite else 2**1000, whole=True))
-        found = _far_limit(ev, at, _scale(ev, term), whole_only=approach.data == "nat")
+        found = _far_limit(ev, at, _scale(ev, term, env), whole_only=approach.data == "nat")
         if _drifts(at, found):
             raise Undecided
         return found

@@ -106,7 +106,7 @@ def _moment(ev: Evaluator, term: Term, env: Env) -> Value:
 @means("moments")
 def _has_moments(ev: Evaluator, term: Term, env: Env) -> Value:
     read, order = partial(ev.value, term.args[0], env), ev.value(term.args[1], env)
-    if not compare("gt", order):
+    if not compare("ge", order):
         raise Undecided
     try:
         mean(ev, read, {}, estimate=False)  # finitely many values, or a polynomial in laws that have every moment
