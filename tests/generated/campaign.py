@@ -3,6 +3,7 @@
 import argparse
 import gc
 import json
+import re
 import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
@@ -19,15 +20,22 @@ from stepcheck.check.checker import whole_library
 from stepcheck.check.workers import RECURSION_LIMIT
 
 CHUNK = 200  # steps between writes to the log
+_QUICK_WORDS = 14
+_THINNING = 13
 
 
-def distinct_steps(seed):
-    seen = set()
-    for number in count():
+def distinct_steps(seed, done, quick):
+    seen = {generated(seed, each["number"]).identity for each in done}
+    for number in count(done[-1]["number"] + 1 if done else 0):
         step = generated(seed, number)
-        if step.identity not in seen:
+        if step.identity not in seen and (not quick or _is_quick(step) or number % _THINNING == 0):
             seen.add(step.identity)
             yield step
+
+
+def _is_quick(step):
+    statements = re.sub(r"(?m)^let .*", "", step.script)
+    return len(re.findall(r"\w+", statements)) <= _QUICK_WORDS and not re.search("random|event", step.script)
 
 
 def record(step):
@@ -38,9 +46,9 @@ def record(step):
     return {"seed": step.seed, "number": step.number, "mutation": step.mutation, **found, "seconds": seconds}
 
 
-def chunks(seed, wanted, done=(), mapper=map):
+def chunks(seed, wanted, done=(), mapper=map, quick=False):
     """Lists of new records, until there are `wanted` of well-sorted steps, counting those that are `done`."""
-    steps = islice(distinct_steps(seed), len(done), None)
+    steps = distinct_steps(seed, done, quick)
     wanted -= len(_well_sorted(done))
     while wanted > 0:
         records = list(mapper(record, islice(steps, min(wanted, CHUNK))))
@@ -86,6 +94,7 @@ def main(arguments=None):
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int, default=1, help="how many processes")
     parser.add_argument("--log", type=Path, help="a file of one JSON line a step; a run with the same file resumes")
+    parser.add_argument("--quick", action="store_true", help=f"take one in {_THINNING} of the long or random steps")
     parser.add_argument("--only", type=int, metavar="NUMBER", help="print and check this one step")
     options = parser.parse_args(arguments)
     _prepare_process()
@@ -103,7 +112,7 @@ def main(arguments=None):
             mapper = stack.enter_context(ProcessPoolExecutor(options.jobs, get_context("spawn"), _prepare_process)).map
         log = options.log and stack.enter_context(options.log.open("a"))
         print(*faults(records), sep="\n", end="")
-        for chunk in chunks(options.seed, options.steps, tuple(records), mapper):
+        for chunk in chunks(options.seed, options.steps, tuple(records), mapper, options.quick):
             records += chunk
             print(*faults(chunk), sep="\n", end="", flush=True)
             if log:

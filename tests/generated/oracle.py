@@ -15,8 +15,9 @@ from stepcheck.refute.search.problem import Problem, problem
 from stepcheck.script import parse_script
 from stepcheck.script.model import Assume, Let
 
-BUDGETS = (3_000, *[500] * 19)  # taken in turn
+BUDGETS = (3_000, *[400] * 49)  # taken in turn
 HUNT = Allowance(attempts=7, work=400, each=20_000)  # the checker's own search for a counterexample
+SHORTER_HUNT = Allowance(attempts=2, work=200, each=5_000)  # for a mutated step, whose refutation is never a fault
 AUDIT = Allowance(attempts=7, work=600, each=20_000)
 CLOSER_AUDIT = Allowance(attempts=16, work=1_500, each=20_000)  # for a mutated step
 CPU_SECONDS = 2
@@ -48,11 +49,11 @@ def _time_limit():
 
 
 @contextmanager
-def _thrifty():
-    """A short hunt with no values from Z3, and no plot of what it finds."""
+def _thrifty(hunt):
+    """A short hunt with no values from Z3, and neither shrinking nor a plot of what it finds."""
     with (
-        patch.dict(sampling.ALLOWANCES, {Effort.FULL: HUNT}),
-        patch.object(sampling, "_PROPOSALS", 0),
+        patch.dict(sampling.ALLOWANCES, {Effort.FULL: hunt}),
+        patch.multiple(sampling, _PROPOSALS=0, shrunk=lambda task, failing, budget: failing),
         patch("stepcheck.refute.display.plot", lambda *_: None),
     ):
         yield
@@ -74,7 +75,7 @@ def _outcome(step, library):
     if script.problems:
         return Outcome("ill-sorted")
     checker = Checker(library, BUDGETS[step.number % len(BUDGETS)], abandoned={"0 advice": ""})
-    with _thrifty():
+    with _thrifty(SHORTER_HUNT if step.mutation else HUNT):
         result, *_ = checker.run(script)
     if not isinstance(result, StepResult):
         return Outcome("contradictory")
