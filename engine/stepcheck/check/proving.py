@@ -11,11 +11,12 @@ from stepcheck.check.briefs import ALL, NEAREST, Brief
 from stepcheck.check.scope import Lemma, Scope
 from stepcheck.kernel import KernelError, Theorem, assume, conjoin, definedness, everywhere, here, meaning
 from stepcheck.script.model import Hint
-from stepcheck.search import Context, Law, by_citation, cut, instances_at, prove_proportional
+from stepcheck.search import Context, Law, Paused, by_citation, cut, instances_at, prove_proportional
 from stepcheck.search.theories.nearby import off_the_breaks
 from stepcheck.terms import TRUE, Term, conjunction, equal, mul, node, nonzero
 
 SHALLOW, DEEPEST = 1, 3
+PATIENCE, GLANCE = 1_500, 500  # units of work
 CITED, WITH_NEAREST, IN_GENERAL, WITH_ALL = STAGES = range(4)  # ever more of the firm lemmas
 LAST_RESORT = len(STAGES)  # those with needs or admits too
 
@@ -57,6 +58,7 @@ class Prover:
         self.needs: dict[Term, Term] = {}  # core to written
         self.searched = False
         self._known: list[Theorem] = []
+        self._glanced: set[tuple[int, Term]] = set()  # stages and goals
         self._budget = scope.empty.engine.budget
         self._hinted = [each for hint, lemmas in self._brief.citations for each in self._instances(hint, lemmas)]
 
@@ -100,7 +102,7 @@ class Prover:
         return self._known[-1]
 
     def _patiently(self, condition: Term, goal: Term) -> Theorem | None:
-        if proof := self._first(STAGES[1:], goal, 0):
+        if proof := self._at_a_glance(goal):
             return proof
         if refute.sample(condition, [*self.scope.written, *self.needs.values()], refute.Effort.GLANCE).witness:
             return None
@@ -121,7 +123,7 @@ class Prover:
         if proof := self.by_search(goal, SHALLOW):
             return proof
         self.searched = True
-        return self._budget.within(0.05, self._first, [CITED], goal, SHALLOW + 1)
+        return self._for_a_while(PATIENCE, CITED, goal, SHALLOW + 1)
 
     def by_search(self, goal: Term, reach: int | None = None) -> Theorem | None:
         """Fewer facts are searched more deeply before more facts are. `reach` limits the two together."""
@@ -136,13 +138,32 @@ class Prover:
         return None
 
     def _first(self, stages: Sequence[int], goal: Term, depth: int) -> Theorem | None:
-        find, share = prove_proportional if goal.op == "propto" else Context.search, 0.9 if depth == DEEPEST else 0.5
+        """Before a long search for the goal, see whether more lemmas give it at once."""
         for stage in stages:
-            if self._adds_nothing(stage):
-                continue
-            if proof := self._budget.within(share, find, self._context(self._lemmas(stage)), goal, depth):
+            try:
+                proof = self._budget.for_a_while(PATIENCE, self._search, stage, goal, depth)
+            except Paused:
+                proof = self._at_a_glance(goal, stage) or self._search(stage, goal, depth)
+            if proof:
                 return proof
         return None
+
+    def _at_a_glance(self, goal: Term, beyond: int = CITED) -> Theorem | None:
+        wider = [stage for stage in (WITH_NEAREST, WITH_ALL) if stage > beyond and (stage, goal) not in self._glanced]
+        self._glanced.update((stage, goal) for stage in wider)
+        return next(filter(None, (self._for_a_while(GLANCE, stage, goal, 0) for stage in wider)), None)
+
+    def _for_a_while(self, units: int, stage: int, goal: Term, depth: int) -> Theorem | None:
+        try:
+            return self._budget.for_a_while(units, self._search, stage, goal, depth)
+        except Paused:
+            return None
+
+    def _search(self, stage: int, goal: Term, depth: int) -> Theorem | None:
+        if self._adds_nothing(stage):
+            return None
+        find, share = prove_proportional if goal.op == "propto" else Context.search, 0.9 if depth == DEEPEST else 0.5
+        return self._budget.within(share, find, self._context(self._lemmas(stage)), goal, depth)
 
     def _context(self, lemmas: Sequence[Lemma]) -> Context:
         facts = [theorem for lemma, theorem in self._hinted if lemma is None or lemma in lemmas]

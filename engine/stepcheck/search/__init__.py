@@ -1,7 +1,7 @@
 """Finds kernel proofs. Nothing here is trusted: a fault can lose a proof, but cannot make one."""
 
 from stepcheck.search import tactics, theories
-from stepcheck.search.budget import OutOfWork
+from stepcheck.search.budget import OutOfWork, Paused
 from stepcheck.search.context import Context, Engine
 from stepcheck.search.decide import decide
 from stepcheck.search.explore import explore
@@ -15,7 +15,7 @@ from stepcheck.search.rulebook import Rulebook
 from stepcheck.search.tactics.citing import by_citation
 
 __all__ = [
-    "Context", "Law", "OutOfWork", "Rulebook", "by_citation",
+    "Context", "Law", "OutOfWork", "Paused", "Rulebook", "by_citation",
     "contradiction", "cut", "empty_context", "instances_at", "laws_of",
     "prove_proportional", "tactics", "theories", "with_room",
 ]  # fmt: skip

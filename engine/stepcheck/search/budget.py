@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from math import inf
 from typing import TypeVar
 
 _Result = TypeVar("_Result")
@@ -12,6 +13,10 @@ class OutOfWork(Exception):
     """The budget, or the share of it in force, is spent."""
 
 
+class Paused(Exception):
+    """Unlike OutOfWork, it ends every attempt under way, so none is remembered to have failed."""
+
+
 class Budget:
     """One unit is about one application of a kernel rule to a small term."""
 
@@ -19,6 +24,7 @@ class Budget:
         self.left = units
         self.was_short = False  # whether some attempt was cut off
         self._reserved = 0
+        self._pause_at = -inf
 
     def refill(self, units: int) -> None:
         self.left, self.was_short, self._reserved = units, False, 0
@@ -27,6 +33,16 @@ class Budget:
         self.left -= units
         if self.left < self._reserved:
             raise OutOfWork
+        if self.left < self._pause_at:
+            raise Paused
+
+    def for_a_while(self, units: int, work: Callable[..., _Result], *args: object) -> _Result:
+        """Begin `work`, and raise Paused after so many units. Begun again, it finds the answers that it had reached."""
+        pause_at, self._pause_at = self._pause_at, max(self._pause_at, self.left - units)
+        try:
+            return work(*args)
+        finally:
+            self._pause_at = pause_at
 
     def within(self, share: float, work: Callable[..., _Result], *args: object) -> _Result | None:
         """Do `work` on that share of what is left; None if it needs more."""

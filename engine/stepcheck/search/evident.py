@@ -7,7 +7,7 @@ from functools import lru_cache
 from stepcheck.kernel import Theorem
 from stepcheck.search.context import Context
 from stepcheck.search.instances import local_laws
-from stepcheck.search.polynomials import atoms, costly
+from stepcheck.search.polynomials import atoms, costly, top_atoms
 from stepcheck.search.premises import is_plain
 from stepcheck.search.registry import attempt
 from stepcheck.terms import Kind, Term
@@ -22,12 +22,12 @@ def evident(ctx: Context, goal: Term) -> Theorem | None:
         return proof
     core = goal.args[0] if goal.op == "not" else goal
     if core.op in ("variable", "apply"):
-        return None if _subjects(core).isdisjoint(_spoken_of(ctx)) else ctx.prove(goal)
+        return None if _subjects(core).isdisjoint(_spoken_of(ctx, quantified=True)) else ctx.prove(goal)
     if core.op == "all" and core.random and costly(core):  # then a fact about the outcome is needed
         return ctx.prove(goal) if any(law.conclusion.random for _, law in local_laws(ctx)) else None
     if _is_about_variables(goal):
         facts, variables = _connected(ctx, goal.free)
-        if variables.isdisjoint(_spoken_of(ctx)):
+        if variables.isdisjoint(_spoken_of(ctx, quantified=False)):
             return ctx.remember(("evident", goal), lambda: attempt(ctx.obvious, goal, *facts))
     return ctx.prove(goal)
 
@@ -47,15 +47,19 @@ def _connected(ctx: Context, variables: frozenset[Term]) -> tuple[list[Theorem],
     return (facts, variables) if wider == variables else _connected(ctx, wider)
 
 
-def _spoken_of(ctx: Context) -> frozenset[Term]:
-    """The subjects of all the facts, but for those that are about variables alone."""
+def _spoken_of(ctx: Context, quantified: bool) -> frozenset[Term]:
+    """The subjects of the facts, but for those that are about variables alone."""
 
     def compute() -> frozenset[Term]:
-        laws = [law for _, law in local_laws(ctx) if law.unknowns or not _is_about_variables(law.theorem.statement)]
-        conditions = [each for law in laws if not law.unknowns for each in law.conditions]
-        return frozenset().union(*map(_subjects, [*[law.conclusion for law in laws], *conditions]))
+        said = [
+            law.conclusion if law.unknowns else law.theorem.statement
+            for law in ctx.own_laws
+            if quantified or not law.unknowns
+        ]
+        outer = _spoken_of(ctx.parent, quantified) if ctx.parent else frozenset()
+        return outer.union(*[_subjects(each) for each in said if not _is_about_variables(each)])
 
-    return ctx.remember("spoken of", compute)
+    return ctx.remember(("spoken of", quantified), compute)
 
 
 @lru_cache(maxsize=1 << 13)
@@ -65,4 +69,8 @@ def _subjects(term: Term) -> frozenset[Term]:
         return term.args[0].free
     if term.op in _OPAQUE:
         return frozenset()
+    if term.op == "eq" and term.args[0].kind is not Kind.BOOL and all(map(costly, term.args)):
+        return frozenset().union(*[each.free for each in top_atoms(term) if each.op == "variable"])
+    if term.op == "all":
+        return _subjects(term.args[1])
     return frozenset().union(*map(_subjects, term.args)) if term.args else term.free

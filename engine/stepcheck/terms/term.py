@@ -63,7 +63,7 @@ class Term:
                 pending.extend(reversed(term.args))
 
 
-@lru_cache(maxsize=1 << 17)  # quicker than the weak table, and it keeps alive the terms that are made again and again
+@lru_cache(maxsize=1 << 16)  # quicker than the weak table, and it keeps alive the terms that are made again and again
 def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
     key = (op, args, data)
     term = _interned.get(key)

@@ -43,8 +43,8 @@ def _at_sides(ctx: Context, law: Law, left: Term, right: Term) -> Theorem | None
     return None
 
 
-def by_citation(ctx: Context, goal: Term) -> Theorem | None:
-    """Substitutions make the two sides the same, but for arithmetic. Each but the last must bring them closer."""
+def by_citation(ctx: Context, goal: Term, detours: int = 1) -> Theorem | None:
+    """Substitutions make the two sides the same, but for arithmetic. All but a few must bring them closer."""
     if goal.op != "eq":
         return None
     steps = []
@@ -53,7 +53,9 @@ def by_citation(ctx: Context, goal: Term) -> Theorem | None:
             return back(step, bridge(ctx, *step.right.args))
         steps.append(step)
     best = min(steps, key=lambda step: _distance(step.right), default=None)
-    return back(best, by_citation(ctx, best.right)) if best and _distance(best.right) < _distance(goal) else None
+    if best is None or (detours := detours - (_distance(best.right) >= _distance(goal))) < 0:
+        return None
+    return back(best, by_citation(ctx, best.right, detours))
 
 
 def _distance(equation: Term) -> int:
