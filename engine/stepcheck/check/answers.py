@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -26,7 +27,7 @@ class Answers:
 
     def about(self, question: Hashable, scope: Scope, find: Callable[[Scope], _Answer]) -> _Answer:
         """`find` may read the scope's hypotheses, and what `question` holds."""
-        return self.store.recall((question, self.budget, scope.key), lambda: with_room(find, self._afresh(scope)))
+        return self.store.recall((question, self.budget, scope.key), lambda: self._afresh(scope, find))
 
     def briefed(self, question: Hashable, brief: Brief, find: Callable[[Brief], _Answer]) -> _Answer:
         """An edit to a lemma that `find` did not ask for leaves its answer standing."""
@@ -36,17 +37,26 @@ class Answers:
             answer: _Answer = self.store.get(keys[reach])
             if answer is not MISSING:
                 return answer
-        fresh, before = brief.under(self._afresh(brief.scope)), overruns()
-        answer = with_room(find, fresh)
+
+        def find_under(scope: Scope) -> tuple[_Answer, int]:
+            fresh = brief.under(scope)
+            return find(fresh), fresh.reach
+
+        before = overruns()
+        answer, reach = self._afresh(brief.scope, find_under)
         if overruns() == before:
-            self.store.put(keys[fresh.reach], answer)
+            self.store.put(keys[reach], answer)
         return answer
 
     def by_logic(self, goal: Term, premises: Sequence[Theorem]) -> Theorem | None:
         question = "logic", goal, tuple(map(theorem_key, premises))
         return self.store.recall(question, lambda: by_solver(goal, premises, Solver.QUICK)[0])
 
-    def _afresh(self, scope: Scope) -> Scope:
-        empty = empty_context(scope.empty.engine.rulebook)
-        empty.engine.budget.refill(self.budget)
-        return replace(scope, empty=empty)
+    def _afresh(self, scope: Scope, find: Callable[[Scope], _Answer]) -> _Answer:
+        def found() -> _Answer:
+            empty = empty_context(scope.empty.engine.rulebook)
+            empty.engine.budget.refill(self.budget)
+            with closing(empty.engine):
+                return find(replace(scope, empty=empty))
+
+        return with_room(found)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
 
 from stepcheck.kernel.theorem import Theorem, derive, require
 from stepcheck.terms import ONE, WHOLE, ZERO, Kind, Term, equal, minus, mul, node
@@ -14,6 +15,7 @@ ANY_SIGN: Signs = frozenset({-1, 0, 1})
 _ALLOWED = {"eq": frozenset({0}), "lt": frozenset({1}), "le": frozenset({0, 1})}
 
 
+@lru_cache(maxsize=1 << 13)
 def sign_claim(statement: Term) -> tuple[Term, Signs] | None:
     """The term that `statement` compares with 0, and the signs that it allows."""
     if statement.op == "not":
@@ -41,22 +43,22 @@ def by_signs(statement: Term, evidence: Evidence) -> Theorem | None:
     if claim is None:
         return None
     used: list[Theorem] = []
-    known: dict[Term, Signs] = {}
+    return derive(statement, used) if _signs_of(evidence, used, {}, claim[0]) <= claim[1] else None
 
-    def signs_of(term: Term) -> Signs:
-        if term not in known:
-            signs = _by_form(term, signs_of)
-            for theorem in evidence(term) if len(signs) > 1 else ():
-                told = sign_claim(theorem.statement)
-                if told and told[0] is term and not signs <= told[1]:
-                    signs &= told[1]
-                    used.append(theorem)
-                    if len(signs) <= 1:
-                        break
-            known[term] = signs
-        return known[term]
 
-    return derive(statement, used) if signs_of(claim[0]) <= claim[1] else None
+def _signs_of(evidence: Evidence, used: list[Theorem], known: dict[Term, Signs], term: Term) -> Signs:
+    """The theorems that it takes are added to `used`."""
+    if term not in known:
+        signs = _by_form(term, partial(_signs_of, evidence, used, known))
+        for theorem in evidence(term) if len(signs) > 1 else ():
+            told = sign_claim(theorem.statement)
+            if told and told[0] is term and not signs <= told[1]:
+                signs &= told[1]
+                used.append(theorem)
+                if len(signs) <= 1:
+                    break
+        known[term] = signs
+    return known[term]
 
 
 def _by_form(term: Term, signs_of: Callable[[Term], Signs]) -> Signs:

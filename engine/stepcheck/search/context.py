@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any, TypeVar
 
 from stepcheck.kernel import (
@@ -39,7 +39,7 @@ PRODUCTS_COST = 10
 
 @dataclass
 class Engine:
-    """What all the contexts of one script share."""
+    """What all the contexts of one question share."""
 
     rulebook: Rulebook
     normalize: Callable[[Context, Term], Theorem]
@@ -48,6 +48,12 @@ class Engine:
     budget: Budget = field(default_factory=Budget)
     memory: Memory = field(default_factory=Memory)
     nesting: int = 0  # how many searches for premises are under way
+    contexts: list[Context] = field(default_factory=list)
+
+    def close(self) -> None:
+        """Free all that was remembered. Contexts refer to each other, and the garbage collector is slow to see that."""
+        while self.contexts:
+            vars(self.contexts.pop()).clear()
 
 
 class Context:
@@ -68,6 +74,7 @@ class Context:
         self.own_facts = {fact.statement: fact for theorem in theorems for fact in _facts_in(theorem)}
         self._proved = dict(self.own_facts)
         self._remembered: Table = {}
+        engine.contexts.append(self)
 
     # Moving between contexts.
 
@@ -139,10 +146,9 @@ class Context:
             return self.parent.simplify(term)
         if not term.args:
             return reflexivity(term)
-        if term in self._remembered:
-            return self.remember(term, lambda: reflexivity(term))
-        self.spend(1)
-        return self.remember(term, lambda: self._normalize(term), reflexivity(term))
+        if term not in self._remembered:
+            self.spend(1)
+        return self.remember(term, partial(self._normalize, term)) or reflexivity(term)
 
     def _normalize(self, term: Term) -> Theorem:
         equation = self.engine.normalize(self, term)
@@ -211,16 +217,15 @@ class Context:
     def apply(self, law: Law, values: Mapping[Term, Term], *known: Theorem, depth: int = 0) -> Theorem:
         """The law's conclusion at those values; its conditions are searched for to `depth`."""
         given = {theorem.statement: theorem for theorem in known}
-
-        def condition(goal: Term) -> Theorem:
-            if goal.op == "and":
-                return conjoin(*map(condition, goal.args))
-            return given.get(goal) or needed(self.search(goal, depth))
-
         theorem, count = self.instance(law, values)
         for _ in range(count):
-            theorem = modus_ponens(theorem, condition(theorem.left))
+            theorem = modus_ponens(theorem, self._condition(theorem.left, given, depth))
         return theorem
+
+    def _condition(self, goal: Term, given: Mapping[Term, Theorem], depth: int) -> Theorem:
+        if goal.op == "and":
+            return conjoin(*[self._condition(part, given, depth) for part in goal.args])
+        return given.get(goal) or needed(self.search(goal, depth))
 
     def instance(self, law: Law, values: Mapping[Term, Term]) -> tuple[Theorem, int]:
         """The law at those values, and how many conditions stand before its conclusion."""

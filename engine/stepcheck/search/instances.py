@@ -77,22 +77,26 @@ def triggered(
     ctx: Context, law: Law, triggers: Iterable[Trigger], atom: Term, others: Sequence[Term]
 ) -> Iterator[Instance]:
     """Instances in which `atom` is the first pattern of a trigger, and some of `others` are the rest."""
-
-    def extend(patterns: Trigger, values: Values, used: tuple[Term, ...]) -> Iterator[Values]:
-        if not patterns:
-            yield from completed(ctx, law, values)
-            return
-        for candidate in others if used else (atom,):
-            if candidate.op == patterns[0].op and candidate not in used:
-                for found in matches(patterns[0], candidate, law.free, values):
-                    yield from extend(patterns[1:], found, (*used, candidate))
-
-    distinct = {
-        tuple(values[unknown] for unknown in law.unknowns): values
-        for trigger in triggers
-        for values in islice(extend(trigger, {}, ()), MOST_INSTANCES)
-    }
+    distinct: dict[tuple[Term, ...], Values] = {}
+    for trigger in triggers:
+        if not trigger or trigger[0].op == atom.op:
+            fits = _fitting(law, trigger, (atom,), others, {})
+            for values in islice((each for found in fits for each in completed(ctx, law, found)), MOST_INSTANCES):
+                distinct[tuple([values[unknown] for unknown in law.unknowns])] = values
     return ((law, values) for values in distinct.values())
+
+
+def _fitting(
+    law: Law, patterns: Trigger, candidates: Sequence[Term], others: Sequence[Term], values: Values
+) -> Iterator[Values]:
+    """The first pattern is one of the candidates, and each later one is another of `others`."""
+    if not patterns:
+        yield values
+        return
+    for candidate in candidates:
+        for found in matches(patterns[0], candidate, law.free, values) if candidate.op == patterns[0].op else ():
+            rest = [each for each in others if each is not candidate] if patterns[1:] else ()
+            yield from _fitting(law, patterns[1:], rest, rest, found)
 
 
 def completed(ctx: Context, law: Law, values: Values) -> Iterator[Values]:

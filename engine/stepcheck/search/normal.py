@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from stepcheck.kernel import Theorem, congruence, expand, reflexivity, symmetry, transitivity
+from stepcheck.kernel import Theorem, expand, reflexivity, symmetry, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.laws import Law
 from stepcheck.search.matching import matches
 from stepcheck.search.polynomials import factors, is_literal_power, monomials
 from stepcheck.search.registry import EARLY_SIMPLIFIERS, SIMPLIFIERS, attempt
-from stepcheck.search.rewriting import by_algebra, chain, map_parts, replaced, then_simplify
+from stepcheck.search.rewriting import by_algebra, chain, from_parts, map_parts, replaced, then_simplify
 from stepcheck.terms import Kind, Term, mul, number, power
 
 _TWO = number(2)
@@ -52,14 +52,13 @@ def _is_polynomial(term: Term) -> bool:
 def _with_normal_atoms(ctx: Context, term: Term) -> Theorem:
     if not _is_polynomial(term):
         return ctx.simplify(term)
-    equations = [_with_normal_atoms(ctx, arg) for arg in term.args]
-    return reflexivity(term) if all(each.left is each.right for each in equations) else congruence(term, equations)
+    return from_parts(term, [_with_normal_atoms(ctx, arg) if arg.args else reflexivity(arg) for arg in term.args])
 
 
 def _multiplied_out(ctx: Context, equation: Theorem) -> Theorem:
     equation = transitivity(equation, expand(equation.right, ctx.prove))
     ctx.spend(2 + equation.right.size // 40)
-    powers = dict.fromkeys(f for m in monomials(equation.right) for f in factors(m) if is_literal_power(f))
+    powers = dict.fromkeys([f for m in monomials(equation.right) for f in factors(m) if is_literal_power(f)])
     lowered = [found for each in powers if (found := attempt(_without_square, ctx, each))]
     if not lowered:
         return equation

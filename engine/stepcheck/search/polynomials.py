@@ -104,16 +104,17 @@ def tidy(term: Term) -> Term:
 def collected(monomial: Term) -> dict[Term, Term]:
     """Each base with its whole exponent, which undoes the way that normal forms split powers."""
     exponents: dict[Term, Term] = {}
-
-    def visit(term: Term, exponent: Term) -> None:
-        for each in factors(term):
-            if each.op == "pow":
-                visit(each.args[0], each.args[1] if exponent is ONE else mul(each.args[1], exponent))
-            else:
-                exponents[each] = add(exponents[each], exponent) if each in exponents else exponent
-
-    visit(monomial, ONE)
+    for base, exponent in _powers(monomial, ONE):
+        exponents[base] = add(exponents[base], exponent) if base in exponents else exponent
     return {base: total for base, exponent in exponents.items() if (total := tidy(exponent)) is not ZERO}
+
+
+def _powers(term: Term, exponent: Term) -> Iterator[tuple[Term, Term]]:
+    for each in factors(term):
+        if each.op == "pow":
+            yield from _powers(each.args[0], each.args[1] if exponent is ONE else mul(each.args[1], exponent))
+        else:
+            yield each, exponent
 
 
 def product_of(powers: dict[Term, Term]) -> Term:
@@ -127,14 +128,9 @@ def top_atoms(term: Term) -> list[Term]:
 
 @lru_cache(maxsize=1 << 14)
 def _top_atoms(term: Term) -> tuple[Term, ...]:
-    def visit(part: Term) -> Iterator[Term]:
-        if is_arithmetic(part) or part.op in _LOGIC:
-            for arg in part.args:
-                yield from visit(arg)
-        else:
-            yield part
-
-    return tuple(dict.fromkeys(visit(term)))
+    if is_arithmetic(term) or term.op in _LOGIC:
+        return tuple(dict.fromkeys([atom for arg in term.args for atom in _top_atoms(arg)]))
+    return (term,)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from stepcheck.kernel import (
     Theorem,
@@ -93,9 +93,16 @@ def map_parts(ctx: Context, term: Term, change: Callable[[Context, Term], Theore
         inner, bound, body = ctx.enter(first.right)
         return transitivity(first, body_congruence(first.right, bound, change(inner, body)))
     equations = [change(_context_at(ctx, term, place), arg) for place, arg in enumerate(term.args)]
-    if all(equation.left is equation.right for equation in equations):
-        return reflexivity(term)
-    return congruence(term, equations)
+    return from_parts(term, equations)
+
+
+def from_parts(term: Term, equations: Sequence[Theorem]) -> Theorem:
+    """As `congruence`, but a term that does not change needs no hypotheses."""
+    for equation in equations:
+        left, right = equation.statement.args
+        if left is not right:
+            return congruence(term, equations)
+    return reflexivity(term)
 
 
 def sites(ctx: Context, term: Term) -> Iterator[tuple[Context, Term]]:
@@ -122,17 +129,16 @@ def rewrite(ctx: Context, term: Term, rule: Rule) -> Theorem:
 
 def replaced(ctx: Context, term: Term, *equations: Theorem) -> Theorem:
     """⊢ term = the term with the equations' left sides replaced, outside binders and P and E."""
-    table = {equation.left: equation for equation in equations}
-
-    def visit(part: Term) -> Theorem:
-        if part in table or not part.args or part.op in OVER_OUTCOMES:
-            return table.get(part) or reflexivity(part)
-        if part.op in BINDERS:
-            return domain_congruence(part, visit(part.args[0]))
-        return congruence(part, [visit(arg) for arg in part.args])
-
     ctx.spend(1)
-    return visit(term)
+    return _replaced(term, {equation.left: equation for equation in equations})
+
+
+def _replaced(term: Term, table: dict[Term, Theorem]) -> Theorem:
+    if term in table or not term.args or term.op in OVER_OUTCOMES:
+        return table.get(term) or reflexivity(term)
+    if term.op in BINDERS:
+        return domain_congruence(term, _replaced(term.args[0], table))
+    return from_parts(term, [_replaced(arg, table) for arg in term.args])
 
 
 def in_argument(term: Term, place: int, equation: Theorem) -> Theorem:

@@ -20,6 +20,7 @@ class CaptureError(ValueError):
 
 
 @lru_cache(maxsize=1 << 12)
+@lru_cache(maxsize=1 << 13)
 def bind(op: str, domain: Term, bound: Term, body: Term, name: str = "") -> Term:
     """The binder `op` of the variable `bound` in `body`. Only written terms give it a `name`."""
     sort = sort_of(bound) if domain is ANYTHING or op in _KEEP_THEIR_SORT else _REAL
@@ -30,6 +31,7 @@ def bind(op: str, domain: Term, bound: Term, body: Term, name: str = "") -> Term
     return make(op, (domain, _replace(body, lambda term, _: bound in term.free, leaf)), Symbol(name, sort))
 
 
+@lru_cache(maxsize=1 << 12)
 def function(bound: Term, body: Term) -> Term:
     """The function that sends the number `bound` to `body`."""
     real = variable("", _REAL, -1)
@@ -91,25 +93,31 @@ def _shifted(term: Term, by: int) -> Term:
 
 def _replace(root: Term, affected: Callable[[Term, int], bool], leaf: Callable[[Term, int], Term]) -> Term:
     """Rebuild `root` with `leaf` for each affected variable. Both callbacks are told how many binders lie above."""
-    done: dict[tuple[Term, int, bool], Term] = {}
+    return _Replacement(affected, leaf).of(root, 0, False) if affected(root, 0) else root
 
-    def visit(term: Term, depth: int, over_outcomes: bool) -> Term:
-        if not affected(term, depth):
-            return term
+
+class _Replacement:
+    """Not a recursive closure, which would be a cycle for the garbage collector to find."""
+
+    def __init__(self, affected: Callable[[Term, int], bool], leaf: Callable[[Term, int], Term]) -> None:
+        self.affected, self.leaf = affected, leaf
+        self.done: dict[tuple[Term, int, bool], Term] = {}
+
+    def of(self, term: Term, depth: int, over_outcomes: bool) -> Term:
         if not term.args:
-            value = leaf(term, depth)
+            value = self.leaf(term, depth)
             if over_outcomes and value.random and not term.random:
                 raise CaptureError("a random value cannot stand for a fixed one under P or E")
             return value
         key = (term, depth, over_outcomes)
-        if key not in done:
-            inside = over_outcomes or term.op in OVER_OUTCOMES
-            step = term.op in BINDERS
-            args = tuple([visit(arg, depth + step * place, inside) for place, arg in enumerate(term.args)])
-            done[key] = _rebuilt(term, args)
-        return done[key]
-
-    return visit(root, 0, False)
+        if key not in self.done:
+            inside, step = over_outcomes or term.op in OVER_OUTCOMES, term.op in BINDERS
+            args = []
+            for arg in term.args:
+                args.append(self.of(arg, depth, inside) if self.affected(arg, depth) else arg)
+                depth += step
+            self.done[key] = _rebuilt(term, tuple(args))
+        return self.done[key]
 
 
 def _rebuilt(term: Term, args: tuple[Term, ...]) -> Term:

@@ -77,4 +77,9 @@ def implication(premise: Term, conclusion: Term) -> Term:
 
 def parts(term: Term, op: str) -> list[Term]:
     """The operands of a nested `and`, `or`, `add` or `mul`; the term itself if it is none."""
-    return [part for arg in term.args for part in parts(arg, op)] if term.op == op else [term]
+    if term.op != op:
+        return [term]
+    found = []
+    for arg in term.args:
+        found += parts(arg, op) if arg.op == op else [arg]
+    return found

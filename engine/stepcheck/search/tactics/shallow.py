@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from stepcheck.kernel import Theorem, congruence, expand, identity, reflexivity, symmetry, transitivity
+from stepcheck.kernel import Theorem, expand, identity, reflexivity, symmetry, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import is_arithmetic
 from stepcheck.search.registry import attempt, prover
-from stepcheck.search.rewriting import chain, is_comparison, map_parts
+from stepcheck.search.rewriting import chain, from_parts, is_comparison, map_parts
 from stepcheck.search.theories.linear import EXISTS, by_linearity, sum_outside
 from stepcheck.terms import ZERO, Term
 
@@ -45,5 +45,5 @@ def _computed(ctx: Context, term: Term) -> Theorem:
 
 def _with_shallow_atoms(ctx: Context, term: Term) -> Theorem:
     if is_arithmetic(term) and term.args:
-        return congruence(term, [_with_shallow_atoms(ctx, arg) for arg in term.args])
+        return from_parts(term, [_with_shallow_atoms(ctx, arg) for arg in term.args])
     return _shallow(ctx, term)
