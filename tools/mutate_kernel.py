@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 import builtins
+import gc
 import os
 import shutil
 import signal
@@ -18,7 +19,7 @@ from tempfile import TemporaryDirectory
 from time import process_time
 
 import pytest
-from mutants import SWITCH, Check, Switches, rewritten
+from mutants import SWITCH, Switches, rewritten
 
 ROOT = Path(__file__).parent.parent
 HARMLESS = Path(__file__).with_name("harmless.txt")
@@ -30,7 +31,7 @@ class Mutation:
 
     def __init__(self, switches: Switches, chosen: list[int]) -> None:
         self.switches, self.chosen = switches, chosen
-        self.survivors: list[Check] = []
+        self.survivors = 0
 
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         tests: dict[int, list[tuple[float, pytest.Item]]] = defaultdict(list)
@@ -42,9 +43,12 @@ class Mutation:
                 tests[index].append((process_time() - started, item))
         if session.testsfailed:
             return True
+        gc.freeze()  # or each fork would copy the whole heap when it first collects
         for index in self.chosen:
             if self._survives(index, [item for _, item in sorted(tests[index], key=lambda each: each[0])]):
-                self.survivors.append(self.switches.checks[index])
+                check = self.switches.checks[index]
+                print(f"\nsurvived at line {check.line}: {check.name}", end="", flush=True)
+                self.survivors += 1
         return True
 
     @pytest.hookimpl(tryfirst=True)
@@ -96,12 +100,8 @@ def main() -> int:
         mutation = Mutation(switches, [index for index, check in checks.items() if check.name not in harmless])
         if failed := pytest.main([f"{folder}/tests/kernel", "-q", "-k", options.k], [mutation]):
             return failed
-    for check in mutation.survivors:
-        print(f"survived at line {check.line}: {check.name}")
     total = len(mutation.chosen)
-    print(
-        f"{total - len(mutation.survivors)} of {total} mutants killed; {len(checks) - total} more are in {HARMLESS.name}"
-    )
+    print(f"{total - mutation.survivors} of {total} mutants killed; {HARMLESS.name} excuses {len(checks) - total} more")
     return bool(mutation.survivors)
 
 

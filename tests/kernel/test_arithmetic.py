@@ -1,6 +1,7 @@
 """The algebra, sign and solver rules: whatever they prove is true at every point that meets its hypotheses."""
 
 from contextlib import suppress
+from itertools import permutations
 from random import Random
 
 import pytest
@@ -73,7 +74,9 @@ def test_what_is_no_identity_is_not_proved(left, right):
     assert identity(core(left), core(right), assume) is None
 
 
-@pytest.mark.parametrize("text", ["1 / (x - x)", "1 / 0 + 1 / (x - x) + 1 / y", "1 / (sqrt(2)^2 - 2)", "sqrt(1 / 0)"])
+@pytest.mark.parametrize(
+    "text", ["1 / (x - x)", "1 / 0 + 1 / (x - x) + 1 / y", "1 / (sqrt(2)^2 - 2)", "sqrt(1 / 0)", "sqrt(2) / 0"]
+)
 @pytest.mark.parametrize("rule", [expand, factor])
 def test_dividing_by_zero_leaves_a_hypothesis_that_cannot_hold(rule, text):
     theorem = rule(core(text), assume)
@@ -87,6 +90,8 @@ def test_dividing_by_zero_leaves_a_hypothesis_that_cannot_hold(rule, text):
         (expand, "(x^2 + x) / (x * y) - x / y", "pow(y, -1)"),
         (expand, "sqrt(x^(-1))^3", "pow(pow(x, -1), 3/2)"),
         (expand, "(x + 1)^2001", "pow(add(x, 1), 2001)"),
+        (expand, "(x / 2 + 1) / x", "add(1/2, pow(x, -1))"),
+        (factor, "(x^2 - 1) / (x - 1)", "add(x, 1)"),
         (factor, "x^2 + 2 * x + 1", "pow(add(x, 1), 2)"),
     ],
 )
@@ -143,6 +148,9 @@ def test_a_sign_follows_from_the_signs_of_the_parts():
         ("x^(1/2) >= 0", [], False),
         ("min(0, x) in real", [], False),
         ("1 < 2", [], False),
+        ("0 in nat", [], False),
+        ("x > 0", ["y < x"], False),
+        ("x < 0", ["x < y"], False),
     ],
 )
 def test_what_follows_by_signs(claim, facts, follows):
@@ -270,15 +278,64 @@ def test_a_function_that_counts_may_stand_under_a_quantifier():
 
 @pytest.mark.parametrize("solver", Solver)
 @pytest.mark.parametrize("answer", ["unknown", "error", '(error "line 1")\nunsat'])
-def test_only_a_bare_unsat_is_believed(solver, answer, monkeypatch):
-    claim = less(ZERO, add(core("abs(x)"), ONE, number(len(answer) + solver.value)))  # one that is in no cache
+def test_only_a_bare_unsat_is_believed(solver, answer, monkeypatch, forgetful):
     monkeypatch.setattr(smt, "_check", lambda *_: answer)
-    assert by_solver(claim, [], solver) == (None, False)
+    assert by_solver(core("0 < 1"), [], solver) == (None, False)
 
 
 def test_the_solver_names_only_the_premises_that_it_used():
     premises = [assume(core(text)) for text in ("y > 0", "x > 2", "p")]
     assert by_solver(core("x > 1"), premises, Solver.QUICK)[0].hypotheses == {core("x > 2")}
+
+
+@pytest.fixture
+def forgetful():
+    """Tests that tamper with Z3 neither read nor leave answers."""
+
+    def forget():
+        smt._answer.cache_clear()
+        smt._quickly.cache_clear()
+        smt._idle.clear()
+
+    forget()
+    yield
+    forget()
+
+
+def failing(monkeypatch, command):
+    run = smt._run
+    monkeypatch.setattr(smt, "_run", lambda context, text: "error" if command in text else run(context, text))
+
+
+@pytest.mark.parametrize("order", list(permutations(["x > 2", "x > y", "y > 1", "x > 3"])))
+def test_the_solver_prefers_the_earliest_premises(order):
+    premises = list(map(core, order))
+    ways = [{core("x > 2")}, {core("x > 3")}, {core("x > y"), core("y > 1")}]
+    earliest = min(ways, key=lambda way: max(map(premises.index, way)))
+    assert by_solver(core("x > 1"), list(map(assume, premises)), Solver.QUICK)[0].hypotheses == earliest
+
+
+@pytest.mark.parametrize("solver", Solver)
+def test_all_premises_count_where_z3_does_not_name_them(solver, monkeypatch, forgetful):
+    failing(monkeypatch, "(get-unsat-core)")
+    assert core("x > 2") in by_solver(core("x > 1"), [assume(core("x > 2"))], solver)[0].hypotheses
+
+
+def test_only_the_plain_search_is_trusted_to_name_premises(monkeypatch, forgetful):
+    check, premises = smt._check, [core("x > 2"), core("y > 0")]
+
+    def undecided_at_first(context, command, *limits):
+        return "unknown" if command == smt._PLAIN else check(context, command, *limits)
+
+    monkeypatch.setattr(smt, "_check", undecided_at_first)
+    assert by_solver(core("x > 1"), list(map(assume, premises)), Solver.THOROUGH)[0].hypotheses == set(premises)
+
+
+@pytest.mark.parametrize("command", ["(check-sat", "(pop)"])
+def test_a_context_is_not_used_again_after_an_error(command, monkeypatch, forgetful):
+    failing(monkeypatch, command)
+    by_solver(core("1 < 2"), [], Solver.LINEAR)
+    assert not smt._idle
 
 
 def test_an_interrupted_problem_does_not_leak_into_the_next(monkeypatch):

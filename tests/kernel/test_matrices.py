@@ -58,6 +58,23 @@ def test_different_matrices_do_not(equation):
     assert not have_one_form(equation)
 
 
+@pytest.mark.parametrize("letter", [node("basis", number(2), number(2)), variable("Z", Kind.MATRIX)], ids=repr)
+def test_only_an_identity_is_dropped_from_a_product(letter):
+    square = node("shaped", variable("A", Kind.MATRIX), number(2), number(2))
+    for word in (node("matmul", square, letter), node("matmul", letter, square)):
+        assert expand_matrix(word, nothing).right is word
+
+
+def test_a_word_is_turned_by_the_names_of_its_matrices_and_not_of_their_indices():
+    x, y = (variable(name, Sort(Kind.MATRIX, parameters=(Kind.INTEGER,))) for name in "xy")
+    for i, j in ("ab", "ba"):
+        left, right = (
+            node("shaped", node("apply", *each), number(2), ONE) for each in ((x, variable(i)), (y, variable(j)))
+        )
+        form = expand_matrix(node("trace", node("matmul", node("transpose", right), left)), nothing).right
+        assert form is node("trace", node("matmul", node("transpose", left), right))
+
+
 def test_symmetry_that_is_used_becomes_a_hypothesis():
     flipped, matrix = sides("A' = A")
     theorem = expand_matrix(flipped, assume)

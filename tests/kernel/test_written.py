@@ -47,7 +47,7 @@ def core(text):
         ("x^k", ["k >= 0 or x != 0"]),
         ("x^(-1/2)", ["x > 0"]),
         ("x^y", ["x > 0 or (x = 0 and y >= 0) or (x < 0 and y in integer)"]),
-        ("a[x]", ["x in integer"]),
+        ("a[x] + f(y)", ["x in integer"]),
         ("(1 / x if p else 1 / y)", ["p => x != 0", "not p => y != 0"]),
         ("1 / x > 0 and 1 / y > 0", ["x != 0", "1 / x > 0 => y != 0"]),
         ("p or 1 / y > 0", ["not p => y != 0"]),

@@ -66,9 +66,9 @@ class Problem:
             return None
         if op in ("all", "any"):
             return self._quantifier(term)
-        if op == "if" and _is_plain(term):
+        if op == "if":
             return f"(ite {self.text(args[0])} {self._as(sort, args[1])} {self._as(sort, args[2])})"
-        return self._arithmetic(term, sort) if term.kind in SCALAR else None
+        return self._arithmetic(term, sort)
 
     def _arithmetic(self, term: Term, sort: str) -> str | None:
         op, args = term.op, term.args
@@ -177,7 +177,7 @@ def _skeleton(term: Term, inner: list[Term], over_outcomes: bool) -> Hashable:
     over_outcomes = over_outcomes or term.op in OVER_OUTCOMES
     shape: list[Hashable] = [term.op, term.data]
     for arg in term.args:
-        if _is_plain(arg) and not arg.loose and not (over_outcomes and arg.random) and arg.op != "given":
+        if _is_plain(arg) and not arg.loose and not (over_outcomes and arg.random):
             inner.append(arg)
             shape.append(None)
         else:
