@@ -92,7 +92,7 @@ def main(arguments=None):
     parser = argparse.ArgumentParser(description="Check generated steps against the evaluator.")
     parser.add_argument("--steps", type=int, default=100_000, help="how many distinct, well-sorted steps")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--jobs", type=int, default=1, help="how many processes")
+    parser.add_argument("--jobs", type=int, help="how many worker processes; by default, none")
     parser.add_argument("--log", type=Path, help="a file of one JSON line a step; a run with the same file resumes")
     parser.add_argument("--quick", action="store_true", help=f"take one in {_THINNING} of the long or random steps")
     parser.add_argument("--only", type=int, metavar="NUMBER", help="print and check this one step")
@@ -108,7 +108,7 @@ def main(arguments=None):
         parser.error(f"{options.log} is the log of seed {records[0]['seed']}")
     with ExitStack() as stack:
         mapper = map
-        if options.jobs > 1:
+        if options.jobs:
             mapper = stack.enter_context(ProcessPoolExecutor(options.jobs, get_context("spawn"), _prepare_process)).map
         log = options.log and stack.enter_context(options.log.open("a"))
         print(*faults(records), sep="\n", end="")
