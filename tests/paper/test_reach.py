@@ -122,3 +122,8 @@ def test_the_kernel_refuses_a_wrong_substitution(tmp_path, monkeypatch):
 )
 def test_a_need_that_cannot_be_met_gives_no_verdict(tmp_path, text):
     assert last(tmp_path, text).verdict == "unknown"
+
+
+def test_a_proportion_from_earlier_equations(tmp_path):
+    assert last(tmp_path, r"Let $g(x) = 3x$. \[ f(x) = g(x) x \propto x^2 \]").verdict == "proved"
+    assert last(tmp_path, r"Let $y = x^2$. \[ f(x) = x y \propto x \]").verdict == "unknown"

@@ -75,7 +75,12 @@ class Link:
 
     @property
     def is_bound(self) -> bool:
-        return self.relation in BOUNDS
+        """A sign or a range, and not a shape such as `x ∈ R^n`."""
+        if self.relation not in BOUNDS:
+            return False
+        space = self.formula.kids[2]
+        is_shape = space.kind == "scripted" and space.kids[0].letters() == ["R_bb"] and space.kids[1] is NOTHING
+        return not (is_shape and set(space.kids[2].letters()) - {"plus"})
 
     @property
     def is_value(self) -> bool:

@@ -12,7 +12,7 @@ from stepcheck.paper.passages import Passage
 
 MOST_RECENT = 40  # statements that one condition governs, and sets of letters whose bounds are kept
 _STATEMENT, _SYMBOL = "⟦=⟧", "⟦x⟧"
-_KINDS = r"(?:non-?)?(?:positive(?![ -](?:semi|definite))|negative|zero|even|odd|large|small|distinct|different)"
+_KINDS = r"(?:non-?zero|(?:non-?)?(?:positive(?![ -](?:semi|definite))|negative)|even|odd|large|small|distinct)"
 _SENTENCE_END = re.compile(r"[.?][\"'”)]{0,2}\s+(?=[^a-z(\\])|\n[ *#\[]{0,9}(?=[A-Z])")
 _IF = r"if|when(?:ever)?|provided(?: that)?|long as"
 _CONDITION = {
@@ -54,6 +54,7 @@ class Maths:
     """What one passage holds."""
 
     passage: Passage
+    displays: int = 0  # up to its own
     chains: Sequence[Chain] = ()
     links: list[Link] = field(default_factory=list)
 
@@ -171,8 +172,8 @@ def _take_in(sentence: _Sentence, maths: Maths, is_condition: bool) -> None:
     sentence.conditions.update(each for each in links if is_condition or each.role is Role.CONDITION)
     sentence.text += " ".join(map(_marked, maths.chains))
     for chain in [chain for chain in maths.chains if not chain.signs]:
-        symbol = Link(maths.passage.place, letters=chain.letters(0))
-        sentence.symbols.append(symbol)
+        symbol = Link(maths.passage.place, letters=chain.letters(0), passage=maths.displays)
+        sentence.symbols += [symbol] * (len(symbol.letters) == 1 or bool(chain.lead))
         for each in [each for each in links[:MOST_RECENT] if each.is_bound]:  # as x is in `x, y > 0`
             each.others |= symbol.letters
 

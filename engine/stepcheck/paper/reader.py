@@ -97,6 +97,7 @@ class _Reader:
         mentions: dict[int, list[Node]] = {}
         for place, maths in enumerate(found):
             self._follow(maths.passage)
+            maths.displays = self.displays
             maths.links = self._links(maths, mentions.setdefault(place, []))
         note_reach(found)
         links = [maths.links for maths in found]

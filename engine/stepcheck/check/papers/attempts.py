@@ -30,8 +30,8 @@ from stepcheck.search import Context, OutOfWork, empty_context
 from stepcheck.terms import Term
 
 GLANCES = 14  # forms of one step that are sampled
-QUICK_TRIES = 3
-NEAR = 1  # a form that cannot be sampled is tried only if at most so many things stand on one side only
+QUICK_TRIES = 2  # of forms that cannot be sampled
+NEAR = 2  # a form that cannot be sampled is tried only if at most so many things stand on one side only
 Candidate = tuple[Form, list[Premise]]
 
 
@@ -40,8 +40,8 @@ class Effort(NamedTuple):
     share: float  # of the budget
 
 
-QUICK, QUICK_BUT_DOUBTFUL = Effort(False, 1), Effort(False, 0.5)
-SEARCH, SEARCH_BUT_DOUBTFUL = Effort(True, 1.5), Effort(True, 0.5)
+QUICK, QUICK_BUT_DOUBTFUL = Effort(False, 0.6), Effort(False, 0.4)
+SEARCH, SEARCH_BUT_DOUBTFUL = Effort(True, 0.6), Effort(True, 0.3)
 
 
 class Found(NamedTuple):
@@ -59,6 +59,9 @@ class Attempts:
     budget: int
     empty: Context = field(default_factory=lambda: empty_context(whole_library()))
 
+    def close(self) -> None:
+        self.empty.engine.close()
+
     def prove(self, claim: Term, premises: Sequence[Premise], thorough: bool = True) -> Found | None:
         """Unless it is `thorough`, only what looks true is searched for."""
         hopeful: list[tuple[int, Form, list[Premise]]] = []
@@ -67,7 +70,7 @@ class Attempts:
             if lacks_its_variable(form.claim) or any(map(is_never_met, form.range)):
                 continue
             seems = glance(form.claim, facts)
-            if seems is False or not (seems or thorough or form.is_balanced):
+            if seems is False or not (seems or (form.distance <= NEAR and (thorough or form.is_balanced))):
                 continue
             effort = QUICK if seems else QUICK_BUT_DOUBTFUL
             if (seems or len(hopeful) < QUICK_TRIES) and (found := self.attempt(form, facts, effort, rules)):
@@ -78,8 +81,8 @@ class Attempts:
         if not hopeful:
             return None
         distance, form, facts = min(hopeful, key=lambda each: each[0])
-        if distance < 0 or (thorough and distance <= NEAR):
-            return self.attempt(form, facts, SEARCH if distance < 0 else SEARCH_BUT_DOUBTFUL, rules)
+        if distance < 0 or (thorough and distance < NEAR):
+            return self.attempt(form, facts, SEARCH if distance < 0 and thorough else SEARCH_BUT_DOUBTFUL, rules)
         return None
 
     def attempt(self, form: Form, facts: Sequence[Premise], effort: Effort, rules: Sequence[Rule] = ()) -> Found | None:

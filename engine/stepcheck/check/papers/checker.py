@@ -6,6 +6,7 @@ A proof and a refutation are each looked for from plain data, by which they are 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from itertools import combinations
 from time import perf_counter
@@ -23,6 +24,7 @@ from stepcheck.check.store import Store
 from stepcheck.paper.links import Link, Role
 from stepcheck.paper.reader import Paper
 from stepcheck.script.model import Step
+from stepcheck.search import with_room
 from stepcheck.terms import ONE, RELATIONS, Term, add, node, number
 from stepcheck.tex.formulas import Reading
 
@@ -49,7 +51,7 @@ def check_paper(
             result = StepResult(link.step, Verdict.UNKNOWN, reason=abandoned[task])
         else:
             starting(task)
-            result = judge.verdict()
+            result = with_room(judge.verdict)
         context.add(link, result.verdict, judge.limits)
         yield replace(result, seconds=perf_counter() - started)
 
@@ -107,9 +109,9 @@ class _Judge:
         """Of the first of these readings that has one."""
 
         def find() -> Found | None:
-            attempts = Attempts(self.budget)
-            found = (attempts.prove(claim, premises, thorough and not at) for at, claim in enumerate(claims))
-            return next(filter(None, found), None)
+            with closing(Attempts(self.budget)) as attempts:
+                found = (attempts.prove(claim, premises, thorough and not at) for at, claim in enumerate(claims))
+                return next(filter(None, found), None)
 
         return self.store.recall(("paper proof", claims, premises, thorough, self.budget), find)
 
@@ -132,7 +134,8 @@ class _Judge:
         """An earlier statement of the very claim proves nothing, unless it was proved or defines a name."""
         same = {claim, claim.with_args(claim.args[::-1])} if claim.op == "eq" else {claim}
         for each in [each for each in self.premises if not each.is_convention and each.statement in same][:1]:
-            unfolds = self.link.previous and claim.op == "eq" and is_name(each.statement.args[0])
+            is_link = self.link.previous and self.link.role is not Role.CONCLUSION
+            unfolds = is_link and claim.op == "eq" and is_name(each.statement.args[0])
             if each.verdict in (Verdict.ASSUMED, Verdict.UNKNOWN) and not unfolds:
                 return each
         return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
@@ -123,9 +123,10 @@ class _Inquiry:
     def _repair(self, form: Form, facts: Sequence[Premise]) -> Term | None:
         definitions = [rule for rule in self.rules if _spells_out(rule, form.claim)]
         resumes = bool(form.rules) and not self.suspect.continues  # then only the right side is this step's own
-        repair = repair_of(form.claim, definitions, facts, Attempts(self.budget), only_right=resumes)
-        if repair and resumes and len({frozenset(_symbols(side)) for side in form.claim.args}) > 1:
-            return repair if repair.size == form.claim.size else None  # a symbol that is gone may have been set
+        with closing(Attempts(self.budget)) as attempts:
+            repair = repair_of(form.claim, definitions, facts, attempts, only_right=resumes)
+        if repair and resumes and not _has_same_symbols(form.claim):  # a symbol that is gone may have been set
+            return repair if repair.size == form.claim.size and _has_same_symbols(repair) else None
         return repair
 
     def _facts(self, form: Form) -> list[Premise]:
@@ -153,12 +154,15 @@ class _Inquiry:
             return _heads(left) == _heads(right)
         if suspect.continues:  # but x = g(y) = 2y defines g
             return not is_name(suspect.readings[0].args[0]) and not _is_lopsided(claim)
-        known = {symbol for each in self.premises for symbol in each.statement.free}  # unlike "some constant C"
-        is_long = claim.size >= SMALLEST_IDENTITY or (
-            suspect.is_conclusion and bool(form.rules) and claim.free <= known
-        )
-        is_identity = is_long and (_symbols(left) == _symbols(right) or bool(form.rules))
+        is_long = claim.size >= SMALLEST_IDENTITY or self._contradicts_its_proof(form)
+        is_identity = is_long and (_has_same_symbols(claim) or bool(form.rules))
         return (is_identity or not claim.free) and not (_is_lopsided(claim) or suspect.is_followed)
+
+    def _contradicts_its_proof(self, form: Form) -> bool:
+        """Whether a conclusion gives a name another value. A symbol such as "some constant C" may be that value."""
+        known = {symbol for each in self.premises for symbol in each.statement.free}
+        is_given = any(rule.left is self.suspect.readings[0].args[0] for rule in form.rules)
+        return self.suspect.is_conclusion and is_given and form.claim.free <= known
 
     def _fails(self, claim: Term) -> bool:
         start = spelt_out(Form(claim), self.rules)
@@ -182,12 +186,11 @@ class _Inquiry:
 
     def _is_self_contained(self, form: Form, whole: Form) -> bool:
         """Both sides have the same symbols, and those come down to plain numbers about which nothing is said."""
-        left, right = form.claim.args
         if self.suspect.is_implied and self._source(form.claim):
             return form.claim.op == "eq" and all(map(_is_plain, whole.claim.free))
         if self.suspect.is_constrained or form.claim.op != "eq" or lacks_its_variable(form.claim):
             return False
-        return _symbols(left) == _symbols(right) and all(map(_is_plain, whole.claim.free))
+        return _has_same_symbols(form.claim) and all(map(_is_plain, whole.claim.free))
 
 
 def _spells_out(rule: Rule, claim: Term) -> bool:
@@ -219,6 +222,10 @@ def _is_lopsided(claim: Term) -> bool:
 
 def _symbols(term: Term) -> set[Term]:
     return {each for each in term.free if not is_unknown_size(each)}
+
+
+def _has_same_symbols(claim: Term) -> bool:
+    return _symbols(claim.args[0]) == _symbols(claim.args[1])
 
 
 def _is_plain(symbol: Term) -> bool:

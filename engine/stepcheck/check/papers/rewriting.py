@@ -287,9 +287,10 @@ def hides_a_variable(statement: Term, rules: Sequence[Rule]) -> bool:
 
 
 def _hiding(term: Term, rules: Sequence[Rule]) -> Iterator[Rule]:
-    varied = [part for part in term.subterms() if part.op in _VARYING]
+    varied = [(_moved_by(part), part.args[1]) for part in term.subterms() if part.op in _VARYING]
+    varied += [(_letter(term.args[2]), term)] if term.op == "propto" else []
     for rule in [rule for rule in rules if rule.premise.defines and not rule.is_recurrence] if varied else ():
-        if any(_moved_by(each) in rule.depends and rule.heads <= each.args[1].free for each in varied):
+        if any(moved in rule.depends and rule.heads <= body.free for moved, body in varied):
             yield rule
 
 

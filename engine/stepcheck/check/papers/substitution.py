@@ -33,6 +33,7 @@ from stepcheck.terms import (
     equal,
     implication,
     instance,
+    mul,
     node,
     sort_of,
     variable,
@@ -46,7 +47,7 @@ def traced_back(ctx: Context, form: Form, theorem: Theorem) -> tuple[Theorem, fr
     for step in reversed(form.rewrites):
         as_written = [replace(step.rule, parameters=frozenset())] if step.rule.parameters else []
         equations = [_Equation(each) for each in (step.rule, *as_written)]
-        before, regrouped, after = map(meaning, (step.before, step.regrouped, step.after))
+        before, regrouped, after = (_stated(each, theorem) for each in (step.before, step.regrouped, step.after))
         first = attempt(_equated, ctx, before, regrouped, [])
         second = attempt(_equated, ctx, regrouped, after, equations)
         if first is None or second is None:
@@ -54,6 +55,15 @@ def traced_back(ctx: Context, form: Form, theorem: Theorem) -> tuple[Theorem, fr
         theorem = convert(symmetry(transitivity(first, second)), theorem)
         stated.update(each.hypothesis for each in equations)
     return theorem, frozenset(stated)
+
+
+def _stated(claim: Term, theorem: Theorem) -> Term:
+    """As the theorem would state it. That of a proportion names its factor."""
+    if claim.op != "propto":
+        return meaning(claim)
+    is_nonzero, equation = theorem.statement.args
+    left, right = map(meaning, claim.args[:2])
+    return node("and", is_nonzero, equal(left, mul(equation.args[1].args[0], right)))
 
 
 @dataclass
