@@ -109,8 +109,9 @@ def test_limit(source, words):
     assert any(words in problem.message for problem in parse_script(source).problems)
 
 
-def test_a_long_sum_is_flat():
-    (step,) = steps_of(parse_script(" + ".join(map(str, range(2000))) + " = 0").items)
+@pytest.mark.parametrize("sign", "+-*")
+def test_a_long_sum_or_product_is_flat(sign):
+    (step,) = steps_of(parse_script(sign.join(map(str, range(2000))) + " = 0").items)
     assert len(step.claim.args[0].args) == 2000
 
 

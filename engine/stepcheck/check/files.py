@@ -60,7 +60,7 @@ def _walk(root: Path, suffixes: tuple[str, ...]) -> Iterator[Source]:
     for folder, folders, names in os.walk(root, onerror=closed.append):
         folders[:] = [name for name in folders if not name.startswith(".")]
         for name in names:
-            if name.endswith(suffixes) and not name.startswith("."):
+            if name.lower().endswith(suffixes) and not name.startswith("."):
                 source = Source(Path(folder, name), root)
                 yield _if_plain(source) if is_within(source.path, root) else replace(source, refusal=_LEADS_OUT)
     for error in closed:

@@ -118,7 +118,7 @@ def _submitted(path: Path, teachers: list[Path]) -> dict[str, Path]:
     if not path.is_dir():
         return {path.name: path}
     own = {os.path.abspath(each) for each in teachers}  # noqa: PTH100 (links must not be resolved)
-    found = {each.relative_to(path): each for each in sorted(path.rglob("*" + SCRIPT_SUFFIX))}
+    found = {each.relative_to(path): each for each in sorted(path.rglob("*")) if each.suffix.lower() == SCRIPT_SUFFIX}
     named = {
         name.as_posix(): each
         for name, each in found.items()

@@ -21,6 +21,7 @@ from stepcheck.terms import (
     Term,
     element_sort,
     instance,
+    less,
     node,
     parts,
     shape,
@@ -231,18 +232,17 @@ def as_interval(domain: Term) -> tuple[str, Term, Term, str] | None:
     """The brackets and ends, if this is the filter of the reals that a script makes of `[a, b)` or the like."""
     if domain.op != "filter" or domain.args[0] is not REALS or domain.data.name != "x":
         return None
-    match [(each.op, *each.args) for each in parts(instance(domain, _POINT), "and")]:
-        case [(("lt" | "le") as first, low, one), (("lt" | "le") as last, two, high)] if one is two is _POINT:
-            pass
-        case [("le", low, high)] if _POINT in (low, high):
-            first, last = ("le", "lt") if high is _POINT else ("lt", "le")
-            low, high = (low, INFINITY) if high is _POINT else (node("neg", INFINITY), high)
-        case _:
-            return None
-    is_plain = first == last == "lt" and low.op == high.op == "number"  # of which a script makes no filter
-    if is_plain or _POINT in low.free | high.free:
+    bounds = parts(instance(domain, _POINT), "and")
+    if len(bounds) == 1 and bounds[0].op == "le":  # an infinite end is left out
+        is_lower = bounds[0].args[1] is _POINT
+        bounds = [*bounds, less(_POINT, INFINITY)] if is_lower else [less(node("neg", INFINITY), _POINT), *bounds]
+    if len(bounds) != 2 or any(each.op not in ("lt", "le") for each in bounds):
         return None
-    return "(" if first == "lt" else "[", low, high, ")" if last == "lt" else "]"
+    (low, first), (second, high) = (each.args for each in bounds)
+    opener, closer = "(" if bounds[0].op == "lt" else "[", ")" if bounds[1].op == "lt" else "]"
+    is_plain = opener + closer == "()" and low.op == high.op == "number"  # of which a script makes no filter
+    is_between = first is second is _POINT and _POINT not in low.free | high.free
+    return (opener, low, high, closer) if is_between and not is_plain else None
 
 
 def _named_function(function: Term) -> Term | None:

@@ -140,7 +140,7 @@ class ArithmeticPrinter(Printer):
 
     def product(self, factors: tuple[Term, ...]) -> Printed:
         first, *middle, last = [self.printed(factor) for factor in factors]
-        signed = first.level is Level.SIGNED
+        signed = first.level is Level.SIGNED and unhighlighted(first.text).startswith("-")
         texts = [self.followed(first, Level.SIGNED if signed else Level.FACTOR)]
         texts += [self.followed(factor, Level.FACTOR) for factor in middle]
         before = texts[0] + "".join(_times(left, right) + right for left, right in pairwise(texts))

@@ -135,7 +135,7 @@ class LatexPrinter(BinderPrinter):
                 whole, indices = visible(args[0]), entry_indices(term)
                 if whole.op in ("variable", "bound") or (whole.op == "abbreviation" and not whole.args[1:]):
                     return self._indexed(whole, indices)
-                return Printed(f"{self.bracketed(self.text(whole))}_{{{self.indices(indices)}}}")
+                return Printed(f"{self.bracketed(self.text(whole))}_{{{self.indices(indices)}}}", Level.POWER)
             case "eye":
                 return Printed(f"I_{{{self.small(args[0])}}}")
             case "zeros":
