@@ -110,3 +110,10 @@ def test_among_many_hypotheses_a_contradiction_proves_nothing():
 def test_an_induction_on_a_claim_that_says_nothing():
     (step,) = check_script(parse_script("let n : nat\ntheorem t\nshow true\ninduct n from 0\nbase\nstep\nqed"))
     assert step.verdict == "proved"
+
+
+def test_a_result_that_is_imported_along_many_paths_counts_once(tmp_path):
+    for depth in range(15):
+        imports = f'import "{depth + 1}.deriv"\n' * 4 * (depth < 14)
+        (tmp_path / f"{depth}.deriv").write_text(f"{imports}theorem t{depth}\nshow {depth} < 20\nqed\n")
+    assert [each.verdict for each in check_script(read_script(tmp_path / "0.deriv"))] == ["proved"]

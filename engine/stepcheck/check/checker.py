@@ -133,7 +133,7 @@ class Checker:
             except StopIteration as end:
                 results = [each for each in end.value.results if each.fact.source != "step"]
             self.file, self.prefix = outer
-            general = [each.general or each for each in results]
+            general = {each.theorem: each for each in (lemma.general or lemma for lemma in results)}.values()
             self.exports[key] = tuple(replace(each, fact=replace(each.fact, line=None)) for each in general)
         return self.exports[key]
 
