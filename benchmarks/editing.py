@@ -71,7 +71,7 @@ class Session:
     async def stop(self) -> None:
         await self.client.shutdown_async(None)
         self.client.exit(None)
-        await self.client.stop()
+        await self.client.stop()  # type: ignore[no-untyped-call]
 
 
 def editable(step: Step) -> bool:
@@ -112,6 +112,7 @@ async def measure(path: Path, edits: int, store: str) -> None:
         kind, addition = ("true", f" + {number} - {number}") if number % 2 else ("broken", f" + {number}")
         answers = await session.send(edited(script.source, step, addition))
         rows.append((kind, own_answer(answers, step).seconds, answers[-1].seconds, verdict(answers[-1], step)))
+        print("line {}, {}: {:.3f} s, {:.3f} s to the end, {}".format(step.sign.line, *rows[-1]), flush=True)
         await session.send(script.source)
     await session.stop()
     print(f"{'ms':<12}{'to the step':>15} {'to the end':>15}", f"{'':<12}" + " median     90% " * 2, sep="\n")
