@@ -32,7 +32,7 @@ class _OutdatedError(BaseException):
 def serve() -> None:
     """An order is a job, or None. Either one ends the job in hand before its next task."""
     sys.setrecursionlimit(RECURSION_LIMIT)
-    gc.set_threshold(10_000)  # most of what a check makes stays in use
+    gc.set_threshold(50_000, 20, 1_000)  # steps free their own cycles, and a full collection takes seconds
     _limit_memory()
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints stays out of the results
