@@ -19,6 +19,7 @@ from stepcheck.terms import (
     implication,
     number,
     parts,
+    power,
     variable,
     within,
 )
@@ -84,3 +85,9 @@ def test_the_order_of_terms_is_the_same_in_every_process():
     seeded = os.environ | {"PYTHONHASHSEED": "12345"}
     run = subprocess.run([sys.executable, "-c", program], env=seeded, capture_output=True, text=True, check=True)
     assert int(run.stdout) == add(variable("x"), number(2)).digest
+
+
+def test_terms_with_one_digest_are_still_ordered():
+    first, second = (power(number(3), number(exponent)) for exponent in (-1, -2))
+    assert first.digest == second.digest
+    assert sorted([first, second]) == sorted([second, first])

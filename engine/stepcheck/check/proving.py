@@ -16,6 +16,7 @@ from stepcheck.search.theories.nearby import off_the_breaks
 from stepcheck.terms import TRUE, Term, conjunction, equal, mul, node, nonzero
 
 SHALLOW, DEEPEST = 1, 3
+MOST_CONDITIONS = 60  # that are kept as facts, since every later question goes through them
 PATIENCE, GLANCE = 1_500, 500  # units of work
 CITED, WITH_NEAREST, IN_GENERAL, WITH_ALL = STAGES = range(4)  # ever more of the firm lemmas
 LAST_RESORT = len(STAGES)  # those with needs or admits too
@@ -91,7 +92,8 @@ class Prover:
                 proof = self.quickly(goal)
             proved.append(proof or self._need(condition))
         self._conditions, self.searched = proved, False
-        self._known += [each for each in proved if each not in self._known and _is_informative(each.statement)]
+        informative = [each for each in proved if each not in self._known and _is_informative(each.statement)]
+        self._known += informative if len(informative) <= MOST_CONDITIONS else ()
         return True
 
     def _need(self, condition: Term) -> Theorem:

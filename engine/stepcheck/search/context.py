@@ -33,7 +33,7 @@ from stepcheck.terms import TRUE, Term, element_sort, instance, variable
 
 _Result = TypeVar("_Result")
 _FIRST_SERIAL = 10**9  # of the variables that binders are opened with
-SOLVER_COST = {Solver.QUICK: 10, Solver.LINEAR: 10, Solver.THOROUGH: 150, Solver.REAL: 150, Solver.QUANTIFIED: 300}
+SOLVER_COST = {Solver.QUICK: 10, Solver.THOROUGH: 150, Solver.REAL: 150, Solver.QUANTIFIED: 300}
 PRODUCTS_COST = 10
 
 
