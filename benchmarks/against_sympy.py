@@ -19,7 +19,7 @@ import sympy
 
 from stepcheck.check.checker import check_script
 from stepcheck.check.results import StepResult, Verdict
-from stepcheck.check.workers import RECURSION_LIMIT
+from stepcheck.check.settings import RECURSION_LIMIT
 from stepcheck.kernel import meaning
 from stepcheck.script import parse_script
 from stepcheck.terms import BINDERS, WHOLE, Kind, Term, opened

@@ -8,7 +8,7 @@ import pytest
 from stepcheck.check.checker import Checker, whole_library
 from stepcheck.check.results import FileResult, StepResult
 from stepcheck.check.scope import Scope
-from stepcheck.check.workers import RECURSION_LIMIT
+from stepcheck.check.settings import RECURSION_LIMIT
 from stepcheck.script import read_script
 from stepcheck.script.model import Problem, Step
 

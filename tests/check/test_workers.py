@@ -3,13 +3,15 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from check.misbehaving import misbehave
 from stepcheck.check.files import Source, find_scripts
-from stepcheck.check.workers import Settings, check_files
+from stepcheck.check.settings import Settings
+from stepcheck.check.workers import Pool, check_files
 
 
 def written(folder, **scripts):
@@ -41,6 +43,15 @@ def test_bad_files_do_not_stop_the_others_and_workers_are_reused(tmp_path):
     assert a.steps[0].method.endswith(" 7")
     assert c.steps[0].needs[0] is c.steps[0].step.claim
     assert "ValueError: no library" in d.steps[0].reason
+
+
+def test_a_worker_that_dies_while_idle_costs_nothing(tmp_path):
+    sources = written(tmp_path, a="1 = 1\n")
+    with closing(Pool(Settings(checker=misbehave))) as pool:
+        pid = pool.check(sources, lambda files: None)[0].steps[0].method.split()[0]
+        os.kill(int(pid), signal.SIGKILL)
+        assert eventually(lambda: pool._workers[0].has_ended)
+        assert pool.check(sources, lambda files: None)[0].ok
 
 
 def eventually(condition):

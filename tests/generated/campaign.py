@@ -17,7 +17,7 @@ from time import process_time
 from generated.oracle import outcome
 from generated.steps import generated
 from stepcheck.check.checker import whole_library
-from stepcheck.check.workers import RECURSION_LIMIT
+from stepcheck.check.settings import RECURSION_LIMIT
 
 CHUNK = 200  # steps between writes to the log
 _QUICK_WORDS = 14

@@ -15,7 +15,7 @@ from check.misbehaving import misbehave
 from outside import chromium, needs_chromium, visit
 from stepcheck.check.desk import Desk, OutdatedError
 from stepcheck.check.files import Source
-from stepcheck.check.workers import Settings
+from stepcheck.check.settings import Settings
 from stepcheck.playground import Playground
 
 pytestmark = pytest.mark.xdist_group("playground")

@@ -23,12 +23,10 @@ from stepcheck.check.files import Source
 from stepcheck.check.papers.parts import by_file
 from stepcheck.check.pipeline import Job
 from stepcheck.check.results import FileResult
-from stepcheck.check.settings import RECURSION_LIMIT, Settings
+from stepcheck.check.settings import Settings
 from stepcheck.check.store import Store, opened_store
 from stepcheck.check.wire import Receiver, frames, write_frame
 from stepcheck.check.worker import GRACE, TIME_TO_READ
-
-__all__ = ["RECURSION_LIMIT", "Pool", "Settings", "check_files", "usable_cores"]
 
 _PROGRAM = """
 import signal, sys
@@ -88,6 +86,8 @@ class Pool:
 
     def _assign(self, waiting: deque[Job]) -> list[Job]:
         """Put every worker to work, and give the jobs in hand."""
+        for worker in [worker for worker in self._workers if not worker.job and worker.has_ended]:
+            self._dismiss(worker)
         idle = [worker for worker in self._workers if not worker.job]
         while waiting and (idle or len(self._workers) < (self._settings.jobs or usable_cores())):
             if not idle:
@@ -108,10 +108,13 @@ class Pool:
         again = []
         for worker in list(self._workers):
             if failure := failures.get(worker) or worker.lateness():
-                self._workers.remove(worker)
-                worker.kill()
+                self._dismiss(worker)
                 again += [worker.job] if worker.job and worker.job.abandon(failure) else []
         return again
+
+    def _dismiss(self, worker: _Worker) -> None:
+        self._workers.remove(worker)
+        worker.kill()
 
 
 def usable_cores() -> int:
@@ -137,6 +140,10 @@ class _Worker:
         self._path, self._repeats = Path(), 0
         self.job: Job | None = None
         threading.Thread(target=self._listen, args=[inbox], daemon=True).start()
+
+    @property
+    def has_ended(self) -> bool:
+        return self._process.poll() is not None
 
     def _listen(self, inbox: Inbox) -> None:
         assert self._process.stdout

@@ -15,7 +15,7 @@ import typer
 from stepcheck.cli.shared import DEFAULT_TIME_LIMIT, Budget, Jobs, TimeLimit, checked, colour, refuse, stop_at_errors
 
 if TYPE_CHECKING:
-    from stepcheck.check.workers import Settings
+    from stepcheck.check.settings import Settings
     from stepcheck.teaching.grading import Grade
     from stepcheck.teaching.worksheet import Worksheet
 
@@ -37,7 +37,8 @@ def hint(
     """Give a hint for a `?` or a bare `show`. Exits 1 when there is none to give."""
     from stepcheck.check.files import Source
     from stepcheck.check.results import FileResult
-    from stepcheck.check.workers import RECURSION_LIMIT, Pool, Settings
+    from stepcheck.check.settings import RECURSION_LIMIT, Settings
+    from stepcheck.check.workers import Pool
     from stepcheck.render.page import Page, Style
     from stepcheck.script import read_script
     from stepcheck.teaching import hints
@@ -93,7 +94,7 @@ def grade(
 
     Exits 0 when all pass; 1 otherwise; 2 when the worksheet or its solution cannot be used.
     """
-    from stepcheck.check.workers import Settings
+    from stepcheck.check.settings import Settings
     from stepcheck.render.page import printable
     from stepcheck.render.progress import progress_bar
     from stepcheck.teaching import feedback, grading

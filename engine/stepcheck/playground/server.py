@@ -12,7 +12,7 @@ from typing import Any
 from urllib.parse import parse_qs, urlsplit
 
 from stepcheck.check.desk import Desk, OutdatedError
-from stepcheck.check.workers import Settings
+from stepcheck.check.settings import Settings
 from stepcheck.playground.pages import Pages
 from stepcheck.playground.scripts import Example, Shelf
 from stepcheck.script.errors import MAX_FILE_SIZE

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from stepcheck.check.files import Source
 from stepcheck.check.results import FileResult, StepResult, Verdict
-from stepcheck.check.workers import Settings, check_files
+from stepcheck.check.settings import Settings
+from stepcheck.check.workers import check_files
 from stepcheck.script.errors import MAX_FILE_SIZE, START
 from stepcheck.script.model import Problem, Script, steps_of
 from stepcheck.script.tokens import decoded
