@@ -76,3 +76,8 @@ def test_rows_that_continue_and_statements_side_by_side(tmp_path):
 def test_prose_gives_shapes(tmp_path):
     text = r"Let $A$ be an $n \times n$ matrix, and $B \in \mathbb{R}^{n \times n}$. \[ A B - I = B A \]"
     assert claims(paper(tmp_path, text)) == ["A * B - eye(n) = B * A"]
+
+
+def test_a_letter_that_is_a_vector_in_one_place_and_a_matrix_in_another(tmp_path):
+    text = r"Let $\beta$ be a vector, $y = X \beta$ and $X \sim \mathcal{N}(\mu, \Sigma)$. \[ \beta = (X^T X)^{-1} X^T y \]"
+    assert claims(paper(tmp_path, text)) == ["beta = inv(X' * X) * X' * y"]

@@ -120,12 +120,26 @@ def _fix_sizes(glossary: Glossary, sized: Sized) -> None:
                 reader.shapes.unify(actual, reader.number(size))
 
 
+def _uncontested(notation: Notation, formula: Node) -> Notation:
+    """A letter that the section uses in two ways is taken as this formula alone shows it."""
+    known = notation.glossary
+    phrases = notation.phrases([formula]) if known.contested else []
+    if known.contested.isdisjoint(key_of(each) for phrase in phrases for each in symbols(phrase)):
+        return notation
+    forms = {key: form for key, form in known.forms.items() if key not in known.contested}
+    glossary = Glossary(forms, integers=set(known.integers), random=set(known.random), fixed=set(known.fixed))
+    own = Notation(notation.usage, glossary.survey(phrases))
+    own.settle([formula])
+    return own
+
+
 def interpret(link: Link, notation: Notation) -> Term | None:
     """Give the link its notation, and read it. A formula that uses one letter in a way of its own is read alone."""
     if link.stated:
         link.notation = notation
         return Interpreter(notation.glossary).adopted(link.stated)
     subject = link.first.formula.kids[0] if link.first.relation else NOTHING
+    notation = _uncontested(notation, link.formula)
     try:
         link.notation, link.setting = notation, notation.setting(link.formula, subject)
         return notation.read(link.formula, link.setting).term

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from stepcheck.tex.forms import Form, Forms
 from stepcheck.tex.keys import is_capital, key_of, symbols
@@ -24,6 +25,7 @@ class Glossary:
     random: set[str] = field(default_factory=set)  # said to be so
     fixed: set[str] = field(default_factory=set)  # seen outside the expectations of a formula that has some
     events: set[str] = field(default_factory=set)
+    contested: set[str] = field(default_factory=set)  # a vector in one place, and a matrix in another
     uses: dict[str, set[str]] = field(default_factory=dict)  # the symbols in each name's definitions
     densities: dict[str, Node] = field(default_factory=dict)  # each letter's first use as a density
     measures: set[Node] = field(default_factory=set)
@@ -41,6 +43,9 @@ class Glossary:
         self.events -= {key for key in given if key in self.random or not key[:1].isupper()}  # as in P(A | Y, n)
         self.integers -= {key_of(node.kids[0]) for node in nodes if node.kind == "derivative"}
         self.forms = Forms(self.forms).infer(nodes, self.integers | self.sizes, self.inherited)
+        for first, second in [pair for node in nodes if node.kind == "mul" for pair in pairwise(node.kids)]:
+            is_capital_vector = first.kind == "symbol" and is_capital(first.text) and self.form(first) == "column"
+            self.contested.update([key_of(first)] * (is_capital_vector and self.form(second) in ("column", "matrix")))
         for node in [node for node in nodes if node.kind == "moment"]:
             self._note_constants([key_of(each) for each in symbols(node.kids[0])])
         return self
