@@ -9,7 +9,7 @@ from stepcheck.search.memory import Memory
 def test_an_attempt_that_passes_its_share_fails_and_leaves_the_rest():
     budget = Budget(100)
     assert budget.within(0.5, lambda: [budget.spend(10) for _ in range(9)]) is None
-    assert (budget.left, budget.was_short) == (40, True)
+    assert (budget.left, budget.was_short) == (50, True)
 
 
 def test_a_pause_keeps_the_answers_reached_and_records_no_failure():

@@ -30,8 +30,10 @@ class Budget:
         self.left, self.was_short, self._reserved = units, False, 0
 
     def spend(self, units: int) -> None:
+        """What passes the share in force is not done, so it takes nothing from the other shares."""
         self.left -= units
         if self.left < self._reserved:
+            self.left = self._reserved
             raise OutOfWork
         if self.left < self._pause_at:
             raise Paused
