@@ -14,7 +14,7 @@ MOST_RECENT = 40  # statements that one condition governs, and sets of letters w
 _STATEMENT, _SYMBOL = "⟦=⟧", "⟦x⟧"
 _KINDS = r"(?:non-?zero|(?:non-?)?(?:positive(?![ -](?:semi|definite))|negative)|even|odd|large|small|distinct)"
 _SENTENCE_END = re.compile(r"[.?][\"'”)]{0,2}\s+(?=[^a-z(\\])|\n[ *#\[\d().-]{0,9}(?=[A-Z])")
-_IF = r"if|when(?:ever)?|provided(?: that)?|long as"
+_IF = r"if|when(?:ever)?|provided(?: that)?|(?:as|so) long as"
 _CONDITION = {
     "display": re.compile(rf"\b(?:{_IF})[\s,:]*$", re.I),
     "inline": re.compile(
