@@ -79,5 +79,6 @@ def test_prose_gives_shapes(tmp_path):
 
 
 def test_a_letter_that_is_a_vector_in_one_place_and_a_matrix_in_another(tmp_path):
-    text = r"Let $\beta$ be a vector, $y = X \beta$ and $X \sim \mathcal{N}(\mu, \Sigma)$. \[ \beta = (X^T X)^{-1} X^T y \]"
+    text = r"Let $\beta$ be a vector, $y = X \beta$ and $X \sim \mathcal{N}(\mu, \Sigma)$."
+    text += r"\[ \beta = (X^T X)^{-1} X^T y \]"
     assert claims(paper(tmp_path, text)) == ["beta = inv(X' * X) * X' * y"]
