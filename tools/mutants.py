@@ -49,7 +49,7 @@ class Rewriter(ast.NodeTransformer):
         """`node`, visited, with `instead` for its value when it is removed."""
         index = len(self.switches.checks)
         self.switches.checks.append(Check(self.module, node.lineno, self.function, text or ast.unparse(node)))
-        inner = self.visit(node) if isinstance(node, ast.Compare) else self.generic_visit(node)
+        inner: Any = self.visit(node) if isinstance(node, ast.Compare) else self.generic_visit(node)
         arguments = [ast.Constant(index), inner, ast.parse(instead, mode="eval").body]
         return ast.copy_location(ast.Call(ast.Name(SWITCH, ast.Load()), arguments, []), node)
 

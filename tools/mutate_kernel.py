@@ -60,8 +60,8 @@ class Mutation:
         if child := os.fork():
             return os.waitpid(child, 0)[1] == 0
         self.switches.removed = index
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.__stdout__.fileno())
         for item in items:
+            item.config.pluginmanager.unregister(name="terminalreporter")
             signal.setitimer(signal.ITIMER_VIRTUAL, PATIENCE)
             self._run(item)
         os._exit(0)

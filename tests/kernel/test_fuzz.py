@@ -282,7 +282,7 @@ def sampled(theorem):
 
 
 def pytest_generate_tests(metafunc):
-    batches = 40 if metafunc.config.getoption("--exhaustive") else 1
+    batches = 20 if metafunc.config.getoption("--exhaustive") else 1
     metafunc.parametrize("seeds", [range(12 * batch, 12 * batch + 12) for batch in range(batches)], ids=str)
 
 

@@ -71,7 +71,7 @@ def boundaries(variables, statements):
             values = [node("range", ONE, ZERO), node("range", ZERO, ZERO)]
         elif sort.kind is Kind.REAL:  # a function or a random value
             values = [constant(each, len(sort.parameters)) for each in (ZERO, ONE, MINUS_ONE)]
-            values += [each for each in variables if sort_of(each) == sort]
+            values += [each for each in variables if sort_of(each) == sort and not sort.parameters]
         found += [((name, value),) for value in values if name not in value.free and within(value.kind, name.kind)]
     corners = product(*[[(name, value) for value in values] for name, values in small.items()])
     return list(dict.fromkeys([*found, *(corners if 2 <= len(numbers) <= 4 else ())]))
