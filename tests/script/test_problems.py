@@ -25,6 +25,7 @@ THEOREM = "theorem t\nshow n = n\n"
         ("x y = 1", "y", "`x * y`"),
         ("x(y + 1) = 1", "x", "`x * (...)`"),
         ("x**2 = 1", "**", "`^`"),
+        ("assume (X > 0) != empty", "!=", "not always(A = B)"),
         ("x == 1", "==", "write `=`"),
         ("|x| = 1", "|", "abs(x)"),
         ("(x + 1 = 2\nx = x", "(", "never closed"),

@@ -33,6 +33,9 @@ def _link(context: Context, relation: Syntax, left: Placed, right: Placed) -> Te
     op = OPERATOR_OF[relation.children[0]]
     if op in ("eq", "ne"):
         _require_same_kind(context, left, right, "compare")
+        if op == "ne" and left[0].kind is Kind.BOOL and (left[0].random or right[0].random):
+            help = "write `not always(A = B)` if they differ at some outcome, or `A = (not B)` if at every outcome"
+            raise ScriptError(relation, "`!=` between events can be read in two ways", help)
         return node(op, left[0], right[0])
     if left[0].kind is Kind.MATRIX and not context.is_vague(left[0], right[0]):
         message = f"vectors and matrices cannot be compared with `{relation.children[0]}`"
