@@ -62,10 +62,9 @@ def test_a_refuted_step_is_a_fault_only_if_it_is_true_by_construction():
 
 
 def test_a_step_that_is_proved_but_undefined_is_a_fault(monkeypatch):
-    step = written_by_a_test("0 * log(x) = 0")
-    assert oracle.outcome(step) == oracle.Outcome("conditional", confirmed=True)
-    monkeypatch.setattr("stepcheck.check.proving.definedness", lambda claim: ())
-    assert "UNDEFINED" in oracle.outcome(step).fault
+    assert oracle.outcome(written_by_a_test("0 * log(x) = 0")) == oracle.Outcome("conditional", confirmed=True)
+    monkeypatch.setitem(algebra._PLAIN, "exp", algebra._PLAIN["log"])
+    assert "UNDEFINED" in oracle.outcome(written_by_a_test("0 * exp(x) = 0")).fault
 
 
 def test_a_step_that_is_proved_but_fails_is_a_fault(monkeypatch):

@@ -1,6 +1,7 @@
 import pytest
 
 from stepcheck.refute import Effort, sample, satisfiable
+from stepcheck.refute.meaning.constructions import constructions
 from stepcheck.render.text import script_text
 
 FAMILY = "let n : nat; let a[i] : real; "
@@ -185,3 +186,17 @@ def test_counts_points_at_which_a_side_is_undefined(step):
 )
 def test_satisfiable(step, source, expected):
     assert satisfiable(step(source)[1]) is expected
+
+
+@pytest.mark.parametrize(
+    "hypothesis",
+    [
+        "diff(f(t), t) = f(t) for t in real",
+        "f(t) = f(0) + t for t in real",
+        "f(t) = integral(f(s) for s in 0..t) for t in real",
+        "a[t] = at(a[k], k = t) + 1 for t in nat",
+    ],
+)
+def test_a_hypothesis_that_refers_to_itself_is_no_recurrence(step, hypothesis):
+    _, hypotheses = step(f"let f(t), a[t] : real; let k : nat; assume {hypothesis}")
+    assert not constructions(hypotheses, recur=True).recurrences

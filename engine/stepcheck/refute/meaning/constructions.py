@@ -58,8 +58,8 @@ def shift(index: Term) -> tuple[int | None, int] | None:
 
 
 def within_binders(term: Term, depth: int = 0) -> Iterator[tuple[Term, int]]:
-    """Each subterm that has bound variables from outside `term`, and the number of binders in between."""
-    if term.loose > depth:
+    """Each part that has a bound variable, and the number of binders above it. What is closed is not entered."""
+    if term.loose:
         yield term, depth
         for place, arg in enumerate(term.args[:1] if term.op == "abbreviation" else term.args):
             yield from within_binders(arg, depth + (place if term.op in BINDERS else 0))
@@ -84,6 +84,8 @@ def _candidates(statement: Term) -> Iterator[Construction]:
 
 def _looks_back(rule: Construction, earlier: dict[Term, Construction], defined: Sequence[Term]) -> bool:
     """Whether the recurrence reads what recurrences define only at lower indices, or as an earlier one defines it."""
+    if any(each in rule.source.free and each not in earlier and not each.data.sort.indexed for each in defined):
+        return False  # a function has no lower arguments to start from
     for term, depth in within_binders(rule.source):
         if term.op in OVER_OUTCOMES:
             return False
