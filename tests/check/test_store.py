@@ -79,16 +79,15 @@ def as_in_a_new_process():
     store._shared_cells.cache_clear()
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_random_edits_give_what_no_cache_gives(tmp_path, seed, request, monkeypatch):
+def test_random_edits_give_what_no_cache_gives(tmp_path, request, monkeypatch):
     is_exhaustive = request.config.getoption("--exhaustive")
     if not is_exhaustive:  # the hunt for advice would take nearly all the time; its proof is still looked for
         monkeypatch.setattr(refute, "rescuing_hypotheses", lambda claim, hypotheses: [claim])
         monkeypatch.setattr(refute, "likely_repairs", lambda claim, hypotheses: hypotheses[:1])
-    random, path, base = Random(seed), tmp_path / "a.deriv", tmp_path / "base.deriv"
+    random, path, base = Random(0), tmp_path / "a.deriv", tmp_path / "base.deriv"
     lines, seen = [row[0] for row in CHOICES], set()
     base.write_text(BASE)
-    for _ in range(60 if is_exhaustive else 10):
+    for _ in range(150 if is_exhaustive else 12):
         for row in random.sample(range(len(CHOICES)), 2):
             lines[row] = "\n" * random.choice([0, 0, 1]) + random.choice(CHOICES[row])
         if random.random() < 0.2:

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import pickle
-from contextlib import suppress
 from functools import cache
 from hashlib import sha256
-from pathlib import Path
 
 from stepcheck.library.entry import FOLDER, Entry
+from stepcheck.prepared import prepared
 
 ORDER = FOLDER / "order.txt"  # the files, each after those that it needs
 _READERS = ("terms", "script", "kernel", "library")  # the packages whose code decides what a file means
@@ -23,24 +22,9 @@ def entries() -> tuple[Entry, ...]:
 
 
 def _entries(file: str, code: bytes) -> tuple[Entry, ...]:
-    stored = (FOLDER / "parsed" / file).with_suffix(".entries")
-    key = code + (FOLDER / file).read_bytes()
-    with suppress(OSError):
-        content = stored.read_bytes()
-        seal, packed = content[:32], content[32:]
-        if seal == sha256(key + packed).digest():
-            return tuple(pickle.loads(packed))
+    def parsed() -> bytes:
+        from stepcheck.library.reading import entries_in
 
-    from tempfile import NamedTemporaryFile
+        return pickle.dumps(tuple(entries_in(file)))
 
-    from stepcheck.library.reading import entries_in
-
-    read = tuple(entries_in(file))
-    packed = pickle.dumps(read)
-    with suppress(OSError):
-        stored.parent.mkdir(exist_ok=True)
-        with NamedTemporaryFile(dir=stored.parent, delete=False) as draft:
-            draft.write(sha256(key + packed).digest() + packed)
-        Path(draft.name).chmod(0o644)
-        Path(draft.name).replace(stored)
-    return read
+    return tuple(pickle.loads(prepared(FOLDER / file, code, parsed)))

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
+from io import BytesIO
 from pathlib import Path
 
+import lark
 from lark import Lark, Token, UnexpectedToken
 
+from stepcheck.prepared import prepared
 from stepcheck.script.errors import ScriptError, Syntax, collected, span_of
 from stepcheck.script.explanations import explain
 from stepcheck.script.layout import CLOSERS, KEYWORDS, OPENERS, RELATION_TYPES, classified, grouped
@@ -132,13 +134,15 @@ def _parsed(tokens: list[Token], start: str) -> Syntax:
 
 @cache
 def _parser() -> Lark:
-    # The tables are made when the package is built. If they are stale and cannot be written, Lark rebuilds them.
-    tables = Path(__file__).with_name("parsed") / "grammar.entries"
-    with suppress(OSError):
-        tables.parent.mkdir(exist_ok=True)
-    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    starts = ["statement", "notes"]
-    return Lark(grammar, parser="lalr", lexer="basic", start=starts, propagate_positions=True, cache=str(tables))
+    grammar = Path(__file__).with_name("grammar.lark")
+
+    def tables() -> bytes:
+        text, saved = grammar.read_text(encoding="utf-8"), BytesIO()
+        Lark(text, parser="lalr", lexer="basic", start=["statement", "notes"], propagate_positions=True).save(saved)
+        return saved.getvalue()
+
+    version = lark.__version__.encode() + Path(__file__).read_bytes()
+    return Lark.load(BytesIO(prepared(grammar, version, tables)))
 
 
 @cache
