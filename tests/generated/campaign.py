@@ -25,11 +25,13 @@ _THINNING = 13
 
 
 def distinct_steps(seed, done, quick):
-    seen = {generated(seed, each["number"]).identity for each in done}
+    steps = (generated(seed, each["number"]) for each in done)
+    seen = {key for step in steps for key in (step.identity, step.script)}
     for number in count(done[-1]["number"] + 1 if done else 0):
         step = generated(seed, number)
-        if step.identity not in seen and (not quick or _is_quick(step) or number % _THINNING == 0):
-            seen.add(step.identity)
+        keys = {step.identity, step.script}
+        if seen.isdisjoint(keys) and (not quick or _is_quick(step) or number % _THINNING == 0):
+            seen |= keys
             yield step
 
 

@@ -20,7 +20,7 @@ class Generated:
     number: int
     mutation: str  # empty if the step is true by construction
     script: str
-    identity: str  # the same for steps that differ only in the names of bound variables, or in direction
+    identity: str  # the same for steps that differ only in the names of bound variables
 
     def __str__(self):
         return f"# seed {self.seed}, step {self.number}: {self.mutation or 'true'}\n{self.script}"
