@@ -14,8 +14,8 @@ from stepcheck.render.data import Error, StepData
 from stepcheck.render.findings import tally
 from stepcheck.render.terminal import results_text
 from stepcheck.render.text import script_text
-from stepcheck.script.errors import counted
 from stepcheck.script.model import Chain
+from stepcheck.script.plurals import counted
 from stepcheck.terms import RELATIONS, Term
 
 Symbols = Mapping[str, Any]  # the caller's own SymPy symbols, by their names in the script

@@ -20,7 +20,8 @@ from stepcheck.lsp.manuscripts import in_its_paper, may_be_included, own_part
 from stepcheck.lsp.names import Names
 from stepcheck.lsp.text import Text
 from stepcheck.render.findings import tally
-from stepcheck.script.errors import MAX_FILE_SIZE, counted
+from stepcheck.script.errors import MAX_FILE_SIZE
+from stepcheck.script.plurals import counted
 from stepcheck.script.tokens import decoded
 
 CHECKED = "stepcheck/checked"  # our one addition to the protocol: it follows a version's last diagnostics

@@ -14,7 +14,7 @@ from stepcheck.render.findings import tally
 from stepcheck.render.html.assets import inlined
 from stepcheck.render.report import formats
 from stepcheck.render.report.templating import environment
-from stepcheck.script.errors import counted
+from stepcheck.script.plurals import counted
 
 
 class Pages:

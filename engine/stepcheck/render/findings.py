@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from stepcheck.check.results import Fact, StepResult, Verdict
 from stepcheck.render.text import script_text
 from stepcheck.render.written import unfolded
-from stepcheck.script.errors import counted
+from stepcheck.script.plurals import counted
 from stepcheck.terms import Term
 
 _WEAKER = {"eq": ("le", "ge"), "lt": ("le", "ne"), "gt": ("ge", "ne"), "iff": ("implies",)}

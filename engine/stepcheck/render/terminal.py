@@ -11,8 +11,8 @@ from stepcheck.render.changes import changes
 from stepcheck.render.findings import advised_repair, statement_text, tally
 from stepcheck.render.page import Page, Style, table
 from stepcheck.render.text import script_text
-from stepcheck.script.errors import counted
 from stepcheck.script.model import Chain, Script, Span, Step, walk
+from stepcheck.script.plurals import counted
 from stepcheck.terms import Term
 
 _STYLES = {

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from stepcheck.script.errors import ScriptError, Syntax, counted
+from stepcheck.script.errors import ScriptError, Syntax
+from stepcheck.script.plurals import counted
 
 
 def arguments(call: Syntax, least: int, most: int | None, conditional: bool = False) -> list[Syntax]:

@@ -11,10 +11,11 @@ from stepcheck.script.binders import Bound, closed
 from stepcheck.script.calls import arguments
 from stepcheck.script.context import Argument, Context, Definition, Family, Meaning, Parameter
 from stepcheck.script.domains import SORT_DOMAINS, domain, membership
-from stepcheck.script.errors import MAX_NESTING, ScriptError, Syntax, counted, nearest, span_of
+from stepcheck.script.errors import MAX_NESTING, ScriptError, Syntax, nearest, span_of
 from stepcheck.script.matrices import dimension
 from stepcheck.script.model import Define, Let
 from stepcheck.script.names import applied, read_body, shown
+from stepcheck.script.plurals import counted
 from stepcheck.script.scope import Scope
 from stepcheck.terms import INTEGERS, ONE, REALS, Kind, Sort, Symbol, Term, element_kind, make, node, variable
 

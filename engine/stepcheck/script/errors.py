@@ -69,7 +69,3 @@ def nearest(word: str, choices: Iterable[str]) -> str | None:
     by_lower_case = {choice.lower(): choice for choice in sorted(choices)}
     matches = get_close_matches(word.lower()[:100], by_lower_case, n=1, cutoff=0.6)
     return by_lower_case[matches[0]] if matches else None
-
-
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count} {noun if count == 1 else plural or noun + 's'}"

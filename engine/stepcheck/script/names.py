@@ -16,9 +16,10 @@ from stepcheck.script.context import (
     Rule,
     is_number,
 )
-from stepcheck.script.errors import Place, ScriptError, Syntax, counted, rewritten
+from stepcheck.script.errors import Place, ScriptError, Syntax, rewritten
 from stepcheck.script.matrices import described, shape_at
 from stepcheck.script.model import HOLE
+from stepcheck.script.plurals import counted
 from stepcheck.script.scope import Scope
 from stepcheck.terms import ONE, Kind, Symbol, Term, function, make, node, shape, sort_of, substitute
 

@@ -8,9 +8,10 @@ from dataclasses import dataclass, field, replace
 from stepcheck.script import domains
 from stepcheck.script.context import Context, Definition, Family, Meaning
 from stepcheck.script.declarations import indices
-from stepcheck.script.errors import ScriptError, Syntax, collected, counted, nearest, span_of
+from stepcheck.script.errors import ScriptError, Syntax, collected, nearest, span_of
 from stepcheck.script.model import Hint, Problem, Step
 from stepcheck.script.names import as_function, callable_named, lambda_of
+from stepcheck.script.plurals import counted
 from stepcheck.script.scope import Scope
 from stepcheck.terms import SCALAR, Kind, Term, sort_of, variable
 

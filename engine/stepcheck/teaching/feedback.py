@@ -13,7 +13,8 @@ from stepcheck.check.results import Verdict
 from stepcheck.render.page import Page, Style, printable, table
 from stepcheck.render.terminal import verdict_on
 from stepcheck.render.text import script_text
-from stepcheck.script.errors import START, counted
+from stepcheck.script.errors import START
+from stepcheck.script.plurals import counted
 from stepcheck.teaching.grading import Grade, outcome_of
 from stepcheck.teaching.outcomes import Outcome
 

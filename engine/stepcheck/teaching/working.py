@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 from stepcheck.render.text import script_text
-from stepcheck.script.errors import counted
 from stepcheck.script.model import Chain, Result, Step, has_hole, steps_of, walk
+from stepcheck.script.plurals import counted
 from stepcheck.teaching.arithmetic import tidy
 from stepcheck.teaching.links import SYMMETRIC, Link, is_leap, leads_to
 from stepcheck.teaching.outcomes import Objection, Outcome

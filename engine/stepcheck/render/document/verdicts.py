@@ -11,7 +11,7 @@ from stepcheck.render.document.prose import TIE, Role, code, listing, name, span
 from stepcheck.render.document.witnesses import counterexample
 from stepcheck.render.document.wording import Wording
 from stepcheck.render.findings import advised_repair, tally
-from stepcheck.script.errors import counted
+from stepcheck.script.plurals import counted
 
 _MARKS = {
     Verdict.CONDITIONAL: "conditional",
