@@ -1,8 +1,9 @@
 """Time the language server from an edit to its diagnostics: uv run python benchmarks/editing.py [EDITS] [SCRIPT]
 
 The script is the longest in derivations/, and the store of results starts empty. Each edit is to the right side of one
-step, from a seeded sample of the proved equations between numbers: half keep it true by adding `k - k`, and half break
-it by adding `k`. No edit repeats, and each is undone before the next. Times are wall-clock, as the client sees them.
+step, from a seeded sample of the proved equations between numbers: three in four keep it true by adding `k - k`, and
+the fourth breaks it by adding `k`. No edit repeats, and each is undone before the next. Times are wall-clock, as the
+client sees them.
 """
 
 from __future__ import annotations
@@ -109,17 +110,17 @@ async def measure(path: Path, edits: int, store: str) -> None:
     steps = [step for step in steps_of(script.items) if editable(step) and verdict(opened, step) == "proved"]
     rows = []
     for number, step in enumerate(random.Random(SEED).sample(steps, min(edits, len(steps))), 1):
-        kind, addition = ("true", f" + {number} - {number}") if number % 2 else ("broken", f" + {number}")
+        kind, addition = ("true", f" + {number} - {number}") if number % 4 else ("broken", f" + {number}")
         answers = await session.send(edited(script.source, step, addition))
         rows.append((kind, own_answer(answers, step).seconds, answers[-1].seconds, verdict(answers[-1], step)))
         print("line {}, {}: {:.3f} s, {:.3f} s to the end, {}".format(step.sign.line, *rows[-1]), flush=True)
         await session.send(script.source)
     await session.stop()
     print(f"{'ms':<12}{'to the step':>15} {'to the end':>15}", f"{'':<12}" + " median     90% " * 2, sep="\n")
-    for kinds in (["true"], ["broken"], ["true", "broken"]):
-        _, own, final, verdicts = map(list, zip(*[row for row in rows if row[0] in kinds], strict=True))
+    for kind in ("true", "broken"):
+        _, own, final, verdicts = map(list, zip(*[row for row in rows if row[0] == kind], strict=True))
         counts = ", ".join(f"{count} {name}" for name, count in Counter(verdicts).most_common())
-        print(f"{kinds[0] if len(kinds) == 1 else 'all':<12}{spread(own)} {spread(final)}   {counts}")
+        print(f"{kind:<12}{spread(own)} {spread(final)}   {counts}")
 
 
 def main() -> None:
