@@ -33,7 +33,6 @@ qed
 """
 # Each line of a script is one of the choices in its row.
 CHOICES = (
-    ('import "base.deriv"', 'import "base.deriv"', ""),
     ("let x, y : real", "let y, x, z : real", "let x, y : nat"),
     ("let f(t) : real",),
     ("define h = x + 1", "define h = x + 2", "define h = y"),
@@ -47,6 +46,7 @@ CHOICES = (
     ("  show x * y / y + f(x) = x + 1", "  show y^2 > 0", "  show f(y) + 1 > 0"),
     ("  y / y = 1", "  f(x) = 1 by ax", "  f(y) > -1 by 1", "  case x < 1\n  case x >= 1", ""),
     ("qed",),
+    ('import "base.deriv"', 'import "base.deriv"', ""),
     ("f(y) + 2 > 0", "y > 0 => y^2 > 0 by t", "2 / 2 + 2 >= 2 by half(u := 2)", "y / y + 1 = 2"),
 )
 
@@ -92,7 +92,7 @@ def test_random_edits_give_what_no_cache_gives(tmp_path, request, monkeypatch):
             lines[row] = "\n" * random.choice([0, 0, 1]) + random.choice(CHOICES[row])
         if random.random() < 0.2:
             base.write_text(BASE.replace(*random.choice([("", ""), (">= 1", ">= 0"), ("qed", "by admit\nqed")]), 1))
-        if random.random() < 0.5:
+        if random.random() < 0.3:
             as_in_a_new_process()
         path.write_text("\n".join(lines))
         stored = outcome(path)
@@ -110,6 +110,17 @@ def test_an_edit_costs_only_the_steps_that_it_can_affect(tmp_path, searched):
     _, steps = outcome(path, "\n".join(["# moved down", "let x, unused : real", *chain]))
     assert searched[8:] == [steps[3].step.claim]
     assert [each.step.sign.line for each in steps] == list(range(3, 11))
+
+
+def test_a_walk_begins_at_the_first_edit_with_what_was_known_there(tmp_path, monkeypatch):
+    path, start, judge = tmp_path / "a.deriv", "let x : real\nlet f(t) : real\nx / x = 1 @1\n", Judge.judge
+    outcome(path, start + "f(x) > 0 by admit\nlog(f(x)) = log(f(x))")
+    judged, edited = [], start + "log(f(x)) = log(f(x))\nx / x + 1 = 2 by 1"
+    with monkeypatch.context() as patch:
+        patch.setattr(Judge, "judge", lambda self, step, scope: judged.append(step.index) or judge(self, step, scope))
+        resumed = outcome(path, edited)
+    assert judged == [1, 2]
+    assert resumed == outcome(path, edited, cache=False)
 
 
 def test_a_stored_proof_takes_on_what_its_lemma_now_rests_on(tmp_path):

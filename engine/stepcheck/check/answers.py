@@ -31,12 +31,10 @@ class Answers:
 
     def briefed(self, question: Hashable, brief: Brief, find: Callable[[Brief], _Answer]) -> _Answer:
         """An edit to a lemma that `find` did not ask for leaves its answer standing."""
-        keys = {}
-        for reach, seen in brief.sights():
-            keys[reach] = question, self.budget, brief.scope.key, seen
-            answer: _Answer = self.store.get(keys[reach])
-            if answer is not MISSING:
-                return answer
+        keys = {reach: (question, self.budget, brief.scope.key, seen) for reach, seen in brief.sights()}
+        answer: _Answer = self.store.get(*keys.values())
+        if answer is not MISSING:
+            return answer
 
         def find_under(scope: Scope) -> tuple[_Answer, int]:
             fresh = brief.under(scope)

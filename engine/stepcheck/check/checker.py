@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Generator, Iterator, Mapping
+from collections.abc import Callable, Generator, Hashable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from time import perf_counter
 
+from stepcheck.backstop import overruns
 from stepcheck.check import structure
 from stepcheck.check.answers import Answers
 from stepcheck.check.chains import joined
@@ -16,6 +17,7 @@ from stepcheck.check.judge import Judge, Judgement
 from stepcheck.check.results import Fact, StepResult, Verdict
 from stepcheck.check.scope import Hypothesis, Lemma, Scope, granted
 from stepcheck.check.store import Store
+from stepcheck.check.trail import MOST_WAYPOINTS, Waypoint, trail
 from stepcheck.kernel import Ground, Theorem, assertion
 from stepcheck.library import entries
 from stepcheck.script.model import (
@@ -91,10 +93,29 @@ class Checker:
         self.prefix = ""  # of its tasks' names: empty for the script that was asked for
         self.exports: dict[str, tuple[Lemma, ...]] = {}  # of the scripts imported so far
         self.reported: set[Problem] = set()
+        self._results: list[StepResult] = []  # of the item in hand
 
     def run(self, script: Script) -> Walk:
         self.file = script.path.name
-        return (yield from self._block(script.items, Scope(empty_context(self.rulebook))))
+        scope, store = Scope(empty_context(self.rulebook)), self.answers.store
+        if self.prefix or self.abandoned or not store.folder:
+            return (yield from self._block(script.items, scope))
+        return (yield from self._resumed(script.items, scope, (store.memory, self.file, self.answers.budget)))
+
+    def _resumed(self, items: Block, scope: Scope, walk: Hashable) -> Walk:
+        """As `_block`, but what comes before the first edit is only told again."""
+        waypoints, before = trail(walk, items), overruns()
+        if waypoints:
+            last = waypoints[-1]
+            scope, self.judge.needs = replace(last.scope, settled=dict(last.scope.settled)), dict(last.needs)
+            yield from [result for each in waypoints for result in each.results]
+        for item in items[len(waypoints) :]:
+            self._results = []
+            scope = yield from self._block((item,), scope)
+            if len(waypoints) < MOST_WAYPOINTS and overruns() == before and not self.reported:
+                kept = replace(scope, settled=dict(scope.settled))
+                waypoints.append(Waypoint(item, tuple(self._results), kept, dict(self.judge.needs)))
+        return scope
 
     def _block(self, items: Block, scope: Scope) -> Walk:
         """Walk a block, all but an induction or cases at its end, and give the scope that it ends with."""
@@ -176,7 +197,8 @@ class Checker:
             if clash not in self.reported:
                 self.reported.add(clash)
                 yield clash
-        yield replace(result, seconds=perf_counter() - started)
+        self._results.append(replace(result, seconds=perf_counter() - started))
+        yield self._results[-1]
         return theorem
 
     def _may_advise(self, refuted: StepResult) -> bool:

@@ -37,18 +37,24 @@ class Store:
     """Keys are what `fingerprint` takes. With no folder, answers last only as long as this object."""
 
     def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder
+        self.memory = _shared_cells(folder) if folder else _cells()
         self._database = _Database(folder / "results.sqlite") if folder else None
-        self._cell = _shared_cells(folder) if folder else _cells()
 
-    def get(self, key: Hashable) -> Any:
-        """The answer, or MISSING."""
-        cell = self._cell(key)
-        if cell[0] is MISSING and self._database and (packed := self._database.read(_address(key))):
-            cell[0] = pickle.loads(packed)
-        return cell[0]
+    def get(self, *keys: Hashable) -> Any:
+        """The answer to one of the keys, or MISSING."""
+        cells = [self.memory(key) for key in keys]
+        for cell in cells:
+            if cell[0] is not MISSING:
+                return cell[0]
+        for key, cell in zip(keys, cells, strict=True):
+            if self._database and (packed := self._database.read(_address(key))):
+                cell[0] = pickle.loads(packed)
+                return cell[0]
+        return MISSING
 
     def put(self, key: Hashable, answer: object) -> None:
-        self._cell(key)[0] = answer
+        self.memory(key)[0] = answer
         if self._database:
             self._database.write(_address(key), pickle.dumps(answer))
 
