@@ -11,7 +11,7 @@ import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from queue import Queue
+from queue import SimpleQueue
 from time import monotonic
 from typing import IO, Any
 
@@ -23,7 +23,6 @@ from stepcheck.check.wire import Sender, frames
 MEMORY_LIMIT = 4 << 30
 TIME_TO_READ = 120.0  # seconds for all that comes before a file's first task
 GRACE = 10.0  # seconds past a limit, after which a worker that nobody killed ends itself
-_LULL = 0.5  # seconds
 
 
 class _OutdatedError(BaseException):
@@ -37,7 +36,7 @@ def serve() -> None:
     _limit_memory()
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints stays out of the results
-    orders: Queue[bytes] = Queue()
+    orders: SimpleQueue[bytes] = SimpleQueue()
     sender = Sender(output)
     threading.Thread(target=_take_orders, args=[orders], daemon=True).start()
     with suppress(OSError), Path(os.devnull).open("w") as nowhere:
@@ -46,18 +45,12 @@ def serve() -> None:
                 source, abandoned, settings, is_afresh = order
                 sender = Sender(output) if is_afresh else sender
                 _carry_out(source, abandoned, settings, sender, orders, nowhere)
-                if is_afresh or _stays_empty(orders):  # after a new file, or between bursts of typing
-                    gc.collect()
-                    gc.freeze()  # so that no later collection goes through what is kept
+                gc.collect()  # while idle, and so that no later collection goes through what is kept
+                gc.freeze()
     os._exit(1)
 
 
-def _stays_empty(orders: Queue[bytes]) -> bool:
-    with orders.not_empty:
-        return not orders.not_empty.wait_for(lambda: orders.queue, _LULL)
-
-
-def _take_orders(orders: Queue[bytes]) -> None:
+def _take_orders(orders: SimpleQueue[bytes]) -> None:
     for frame in frames(os.fdopen(os.dup(0), "rb")):
         orders.put(frame)
     os._exit(1)  # the parent is gone
@@ -68,7 +61,7 @@ def _carry_out(
     abandoned: Mapping[str, str],
     settings: Settings,
     sender: Sender,
-    orders: Queue[bytes],
+    orders: SimpleQueue[bytes],
     nowhere: IO[str],
 ) -> None:
     armed = -GRACE
