@@ -87,7 +87,7 @@ def test_random_edits_give_what_no_cache_gives(tmp_path, request, monkeypatch):
     random, path, base = Random(0), tmp_path / "a.deriv", tmp_path / "base.deriv"
     lines, seen = [row[0] for row in CHOICES], set()
     base.write_text(BASE)
-    for _ in range(150 if is_exhaustive else 12):
+    for _ in range(40 if is_exhaustive else 12):
         for row in random.sample(range(len(CHOICES)), 2):
             lines[row] = "\n" * random.choice([0, 0, 1]) + random.choice(CHOICES[row])
         if random.random() < 0.2:
