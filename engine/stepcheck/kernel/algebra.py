@@ -234,7 +234,7 @@ class _Field:
     def _monomials(
         self, polynomial: Polynomial, lowered: Degrees | None = None, below: tuple[Term, ...] = ()
     ) -> Iterator[Term]:
-        for coefficient, degrees in zip(polynomial.coeffs(), _degrees(polynomial), strict=False):
+        for coefficient, degrees in zip(polynomial.coeffs(), _degrees(polynomial), strict=not polynomial.is_zero()):
             if lowered:
                 degrees = {place: degrees.get(place, 0) - lowered.get(place, 0) for place in sorted(degrees | lowered)}
             yield _scaled(coefficient, [*self._powers(degrees), *below])
