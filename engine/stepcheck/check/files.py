@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from stepcheck.folders import is_within
+
 SCRIPT_SUFFIX = ".deriv"
 PAPER_SUFFIXES = (".tex", ".md")
 _LEADS_OUT = "this link leads out of the folder being checked; to check what it points to, name that"
@@ -42,11 +44,6 @@ def _under(path: Path, suffixes: tuple[str, ...]) -> list[Source]:
     if source.is_paper and path.suffix.lower() not in suffixes:
         return [replace(source, refusal="this command takes scripts: `stepcheck import` makes one of a paper")]
     return [_if_plain(source)]
-
-
-def is_within(path: Path, root: Path) -> bool:
-    """Whether the path, with its links followed, leads to a place in that folder."""
-    return Path(os.path.realpath(path)).is_relative_to(os.path.realpath(root))
 
 
 def _if_plain(source: Source) -> Source:

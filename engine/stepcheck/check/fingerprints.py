@@ -14,6 +14,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
+from stepcheck.folders import is_within
 from stepcheck.terms import Term
 
 _PACKAGE = Path(__file__).parent.parent
@@ -76,7 +77,7 @@ def stamp(path: Path, root: Path) -> Stamp:
     """A file outside `root` is not opened."""
     target, content = os.path.realpath(path), None
     with suppress(OSError):
-        if Path(target).is_relative_to(os.path.realpath(root)) and Path(target).is_file():
+        if is_within(Path(target), root) and Path(target).is_file():
             with Path(target).open("rb") as file:
                 content = file_digest(file, "sha256").digest()
     return Stamp(path, target, content)

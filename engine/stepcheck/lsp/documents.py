@@ -10,9 +10,10 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 
-from stepcheck.check.files import PAPER_SUFFIXES, SCRIPT_SUFFIX, Source, is_within
+from stepcheck.check.files import PAPER_SUFFIXES, SCRIPT_SUFFIX, Source
 from stepcheck.check.results import FileResult
 from stepcheck.check.settings import Settings
+from stepcheck.folders import is_within
 from stepcheck.lsp.checking import Queue, Trials
 from stepcheck.lsp.diagnostics import Marks
 from stepcheck.lsp.drafts import Draft

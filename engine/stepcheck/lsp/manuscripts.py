@@ -8,8 +8,9 @@ from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
-from stepcheck.check.files import Source, is_within
+from stepcheck.check.files import Source
 from stepcheck.check.results import FileResult
+from stepcheck.folders import is_within
 from stepcheck.paper.model import Manuscript
 from stepcheck.script.errors import START
 from stepcheck.script.model import Chain, Problem

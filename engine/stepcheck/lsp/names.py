@@ -12,7 +12,8 @@ from typing import NamedTuple
 
 from lark import Token
 
-from stepcheck.check.files import Source, is_within
+from stepcheck.check.files import Source
+from stepcheck.folders import is_within
 from stepcheck.lsp.outline import END, Name, Outline, Role, comments_in, depths, is_citing, script_in_comments
 from stepcheck.lsp.text import Point, Text, end, start
 from stepcheck.script.errors import START, span_of

@@ -10,6 +10,7 @@ from itertools import islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
+from stepcheck.folders import is_within
 from stepcheck.paper.markdown import markdown_tokens
 from stepcheck.script.errors import MAX_FILE_SIZE
 from stepcheck.script.tokens import decoded
@@ -178,7 +179,7 @@ class Sources:
 
     def _is_inside(self, path: Path) -> bool:
         self.inputs[path] = None
-        return os.path.isfile(path) and Path(os.path.realpath(path)).is_relative_to(os.path.realpath(self.root))  # noqa: PTH113
+        return os.path.isfile(path) and is_within(path, self.root)  # noqa: PTH113
 
     def _input(self, name: str, place: Place) -> list[Token]:
         folders = (self.files[0][0].parent, self.files[place.file][0].parent)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from stepcheck.check.files import SCRIPT_SUFFIX, Source, find_scripts
+from stepcheck.folders import is_within
 from stepcheck.script import read_script
 
 _BUILT_IN = Path(__file__).with_name("examples")
@@ -37,7 +38,7 @@ class Shelf:
 
     def _holds(self, path: Path) -> bool:
         """Whether it is a plain file within the folder, wherever links lead."""
-        return Path(os.path.realpath(path)).is_relative_to(self.folder) and os.path.isfile(path)  # noqa: PTH113
+        return is_within(path, self.folder) and os.path.isfile(path)  # noqa: PTH113
 
     def text(self, example: Example) -> str:
         """Empty if the file can no longer be read."""

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from lark import Token
 
+from stepcheck.folders import is_within
 from stepcheck.script import arithmetic, binders, calculus, domains, functions, logic, names, probability
 from stepcheck.script.blocks import BlockReader, Module
 from stepcheck.script.context import Context, Definition, Reading, Serials
@@ -104,7 +105,7 @@ class _Loader:
     def _imported(self, name: Token, importer: Path) -> Module:
         path = importer.parent / name.value
         target = _resolved(path)
-        if not target.is_relative_to(_resolved(self.root)):
+        if not is_within(target, self.root):
             help = "a script can import only from the folder being checked; move the file into it"
             raise ScriptError(name, f"`{name}` is outside the script's folder", help)
         self._inputs.add(path)

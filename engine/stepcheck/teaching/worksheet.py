@@ -6,7 +6,8 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from stepcheck.check.files import SCRIPT_SUFFIX, is_within
+from stepcheck.check.files import SCRIPT_SUFFIX
+from stepcheck.folders import is_within
 from stepcheck.script.model import Script, steps_of
 from stepcheck.teaching.outcomes import Objection
 from stepcheck.teaching.places import places
