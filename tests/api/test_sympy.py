@@ -53,6 +53,7 @@ VERDICTS = [
     ("proved", s.Transpose(A * B), B.T * A.T),
     ("proved", A[0, 0], "A[1, 1]"),
     ("refuted", A * B, B * A),
+    ("refuted", s.Sum(A, (k, 1, 2)) * s.Sum(B, (k, 1, 2)), s.Sum(B, (k, 1, 2)) * s.Sum(A, (k, 1, 2))),
     ("conditional", A**-2, "inv(A) * inv(A)"),
 ]
 REFUSED = [

@@ -44,7 +44,7 @@ class Symbols(Reader):
         return name + "_" * (name in self._taken or isinstance(symbol, sympy.Dummy))
 
     def term(self, expression: Expression) -> Term:
-        if type(expression) is sympy.Mul:  # in the order in which SymPy prints it
+        if type(expression) is sympy.Mul and expression.is_commutative:  # in the order in which SymPy prints it
             return mul(*map(self.term, sorted(expression.args, key=sympy.default_sort_key)))
         is_root = type(expression) is sympy.Pow and expression.exp is sympy.S.Half
         return node("sqrt", self.term(expression.base)) if is_root else super().term(expression)
