@@ -35,10 +35,8 @@ class _Magics:
         request = getattr(self._shell, "parent_header", None) or {}
         for deleted in request.get("metadata", {}).get("deletedCells") or ():
             self._cells.forget(deleted)
-        if info.cell_id and not re.search(
-            r"^\s*%%derive\b", info.raw_cell, re.MULTILINE
-        ):  # it may have been one of ours before an edit
-            self._cells.forget(info.cell_id)
+        if info.cell_id and not re.search(r"^\s*%%derive\b", info.raw_cell, re.MULTILINE):
+            self._cells.forget(info.cell_id)  # it may have been one of ours before an edit
 
     def derive(self, line: str, cell: str | None = None) -> Result | None:
         """Check a cell of the script language, under the declarations of the cells before it.

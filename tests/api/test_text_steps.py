@@ -106,6 +106,12 @@ def test_needs_can_be_assumed():
     assert check_step(step.lhs, step.rhs, step.needs).verdict == "proved"
 
 
+def test_a_step_says_which_capitals_it_took_for_numbers():
+    assert repr(check_step("AB", "BA")) == "<Step proved (taking A, B for numbers): A * B = B * A>"
+    assert str(check_step("N * x", "x * N")).endswith("\n(taking N for a number)")
+    assert "taking" not in repr(check_step("A * B", "B * A", "let A, B : real")) + repr(check_step("A''", "A"))
+
+
 def test_other_relations():
     assert check_step("x^2", 0, relation=">=")
     assert not check_step("x^2", 0, relation=">")

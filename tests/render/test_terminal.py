@@ -33,6 +33,13 @@ def test_a_refuted_step_shows_its_witness_and_points_at_the_slip():
     )
 
 
+def test_a_slip_is_never_placed_in_another_copy_of_its_bracket():
+    repair = claim(REAL, "x * (x + 3) - x = x * (x + 2)")
+    text = results_text([judged(REAL + "x * (x + 3) - x = x * (x + 3)\n", REFUTED | {"repair": repair})])
+    assert "--> proof.deriv:2:17" in text
+    assert "perhaps" not in text
+
+
 def test_one_bad_line_is_reported_once_but_counted_twice():
     file = judged(REAL + "x + x\n  = 3*x\n  = 2*x\n", REFUTED, REFUTED)
     text = results_text([file])

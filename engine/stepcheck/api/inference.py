@@ -12,7 +12,8 @@ from stepcheck.tex.vocabulary import LETTERS
 _COUNTING = ("range", "ray", "factorial", "eye", "zeros")
 _OF_MATRICES = ("transpose", "det", "trace", "norm", "symmetric", "invertible", "posdef", "gradient")
 _MOMENTS = ("E", "Var", "Cov")
-_CONNECTIVES = ("and", "or", "not", "each", "all", "any")
+_CONNECTIVES = ("and", "or", "not", "given")
+_QUANTIFIERS = ("each", "all", "any")
 
 
 def is_letter(name: str) -> bool:
@@ -150,7 +151,8 @@ class Uses:
 
     def _size(self) -> Term:
         """That of the step's other matrices, if they have just one."""
-        stated = [part.args[part.op == "shaped" :] for part in self._parts if part.op in ("shaped", "eye", "zeros")]
+        stated = [part.args[1:] for part in self._parts if part.op == "shaped"]
+        stated += [part.args for part in self._parts if part.op in ("eye", "zeros")]
         sizes = {self._name(size) for each in stated for size in each if size is not ONE}
         return variable((sizes.pop() if len(sizes) == 1 else "") or "dim", Kind.NAT)
 
@@ -161,8 +163,10 @@ def _is_family(head: Term) -> bool:
 
 def _unconnected(statements: Iterable[Term]) -> Iterator[Term]:
     for each in statements:
-        if each.op in (*_CONNECTIVES, "given"):
-            yield from _unconnected(each.args[each.op in ("each", "all", "any") :])
+        if each.op in _CONNECTIVES:
+            yield from _unconnected(each.args)
+        elif each.op in _QUANTIFIERS:
+            yield from _unconnected(each.args[1:])
         else:
             yield each
 
@@ -171,5 +175,5 @@ def _outside_chance(term: Term) -> Iterator[Term]:
     if term.op == "variable":
         yield term
     elif term.op not in (*_MOMENTS, "P", "independent", "iid", "identical", "moments"):
-        for arg in term.args[term.op == "distributed" :]:
+        for arg in term.args[1:] if term.op == "distributed" else term.args:
             yield from _outside_chance(arg)

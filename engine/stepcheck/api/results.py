@@ -12,11 +12,12 @@ from stepcheck.api.engine import Sealed, exclusive
 from stepcheck.check.results import FileResult, StepResult
 from stepcheck.render.data import Error, StepData
 from stepcheck.render.findings import tally
+from stepcheck.render.printer import has_sides
 from stepcheck.render.terminal import results_text
 from stepcheck.render.text import script_text
 from stepcheck.script.model import Chain
 from stepcheck.script.plurals import counted
-from stepcheck.terms import RELATIONS, Term
+from stepcheck.terms import Term
 
 Symbols = Mapping[str, Any]  # the caller's own SymPy symbols, by their names in the script
 
@@ -60,6 +61,7 @@ class Step(StepData[Formula]):
     script: str = field(compare=False)  # the text of that file; for `check_step`, the script that it wrote
     _file: Sealed[FileResult] = field(compare=False)
     _place: int = field(compare=False)
+    _remarks: Sequence[str] = field(compare=False, default=())  # on how `check_step` read its arguments
 
     def to_dict(self) -> dict[str, Any]:
         """As in the JSON output."""
@@ -74,14 +76,15 @@ class Step(StepData[Formula]):
         remarks = [
             *["if " + " and ".join(self.needs)] * bool(self.needs),
             *["at " + ", ".join(f"{name} = {value}" for name, value in values.items())] * bool(values),
-            *[f"({self.reason})"] * bool(self.reason),
+            *[f"({each})" for each in (self.reason, *self._remarks) if each],
         ]
         return f"<Step {' '.join([self.verdict, *remarks])}: {self.claim}>"
 
     @exclusive
     def __str__(self) -> str:
         """As the command line shows it."""
-        return results_text([self._alone()], verbose=True).rpartition("\n\n")[0]
+        diagnostic, _, _tally = results_text([self._alone()], verbose=True).rpartition("\n\n")
+        return "\n".join([diagnostic, *[f"({each})" for each in self._remarks]])
 
     @exclusive
     def _repr_html_(self) -> str:
@@ -157,7 +160,7 @@ class Result:
 def _step(file: FileResult, place: int, sealed: Sealed[FileResult], symbols: Symbols) -> Step:
     result, formula = file.steps[place], partial(Formula.of, symbols=symbols)
     claim = result.step.claim
-    lhs, rhs = map(formula, claim.args[:2]) if claim.op in (*RELATIONS, "propto") else (None, None)
+    lhs, rhs = map(formula, claim.args[:2]) if has_sides(claim) else (None, None)
     own = {"path": str(file.script.path), "claim": formula(claim), "lhs": lhs, "rhs": rhs, "script": file.script.source}
     return Step.of(result, formula, **own, _file=sealed, _place=place)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -29,8 +30,8 @@ def check_step(
 ) -> Step:
     """Check that both sides are defined and in the `relation`, for all values that satisfy `assuming`.
 
-    The sorts of undeclared names are inferred, and the step's `script` shows what was checked. The options are those of
-    `check_file`.
+    The sorts of undeclared names are inferred, and the step's `script` shows what was checked. A capital is a number
+    unless something shows it to be a matrix, so `A * B = B * A` is proved. The options are those of `check_file`.
 
     Args:
         lhs, rhs: Each is script text, LaTeX, a SymPy expression or a number.
@@ -41,11 +42,10 @@ def check_step(
         InputError: If a part cannot be read faithfully, or the hypotheses contradict each other.
     """
     relation = "=" if relation == "==" else relation
-    if relation not in RELATIONS.values() and not _PROPORTION.fullmatch(relation):
+    if relation not in RELATIONS.values() and not _PROPORTION.fullmatch(str(relation)):
         raise InputError(f"relation: {relation!r} is none of {', '.join(RELATIONS.values())} and propto[x]")
-    is_several = (
-        isinstance(assuming, Iterable) and not isinstance(assuming, str | bytes) and not hasattr(assuming, "atoms")
-    )
+    is_one = isinstance(assuming, str | bytes) or hasattr(assuming, "atoms")  # some of SymPy's objects are iterable
+    is_several = isinstance(assuming, Iterable) and not is_one
     hypotheses = list(assuming) if is_several else [assuming] * (assuming is not None)
     return _checked(lhs, relation, rhs, hypotheses, Options(time_limit, budget, cache))
 
@@ -59,4 +59,4 @@ def _checked(lhs: Any, relation: str, rhs: Any, hypotheses: list[Any], options: 
     if file.problems:
         raise script.error(file.problems[0])
     (step,) = Result.of([file], script.symbols).steps
-    return step
+    return replace(step, _remarks=script.remarks)

@@ -12,7 +12,6 @@ import typer
 
 from stepcheck.cli import importing, presenting, starting, teaching
 from stepcheck.cli.shared import (
-    DEFAULT_TIME_LIMIT,
     Budget,
     Jobs,
     NoCache,
@@ -63,7 +62,7 @@ def check(
     verbose: Annotated[bool, typer.Option("--verbose", "-v", help="Show the steps that pass, too.")] = False,
     jobs: Jobs = None,
     budget: Budget = None,
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
+    time_limit: TimeLimit = None,
     no_cache: NoCache = False,
     watch: Watch = False,
 ) -> None:
@@ -94,7 +93,7 @@ def check(
 def explain(
     place: Annotated[str, typer.Argument(metavar="FILE:LINE", help="A script, and a line that holds a step.")],
     budget: Budget = None,
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
+    time_limit: TimeLimit = None,
 ) -> None:
     """Show how a step was proved, down to the axioms."""
     from stepcheck.render.terminal import explanation
@@ -103,7 +102,7 @@ def explain(
     if not found or os.path.isdir(found[1]):  # noqa: PTH112
         refuse(f"expected a script and a line, as in proof.deriv:12, not `{place}`")
     line = int(found[2])
-    file, *_ = checked([Path(found[1])], 1, budget, time_limit, papers=True)
+    file, *_ = checked([Path(found[1])], settings_of(1, budget, time_limit), papers=True)
     stop_at_errors([file])
     results = [each for each in file.steps if each.step.sign.line == line] or [
         each for each in file.steps if each.step.span.line <= line <= each.step.span.end_line
@@ -138,7 +137,7 @@ def library(
 def lsp(
     stdio: Annotated[bool, typer.Option("--stdio", help="Accepted, since some editors pass it.")] = False,
     budget: Budget = None,
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
+    time_limit: TimeLimit = None,
     no_cache: NoCache = False,
 ) -> None:
     """Serve an editor, by the Language Server Protocol on standard input and output."""

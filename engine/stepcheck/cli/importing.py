@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from stepcheck.cli.shared import DEFAULT_TIME_LIMIT, Budget, TimeLimit, checked, refuse, stop_at_errors
+from stepcheck.cli.shared import Budget, TimeLimit, checked, refuse, settings_of, stop_at_errors
 
 
 def import_paper(
@@ -16,7 +16,7 @@ def import_paper(
         Path | None, typer.Option("--output", "-o", metavar="OUT", help="The script. [default: PAPER's name, .deriv]")
     ] = None,
     budget: Budget = None,
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
+    time_limit: TimeLimit = None,
 ) -> None:
     """Write a paper's equations as a script to edit, with the declarations and conditions that were inferred.
 
@@ -25,12 +25,12 @@ def import_paper(
     from stepcheck.check.files import PAPER_SUFFIXES, SCRIPT_SUFFIX
     from stepcheck.render.draft import draft
     from stepcheck.render.findings import tally
-    from stepcheck.render.page import printable
+    from stepcheck.render.screen import printable
 
     if paper.suffix.lower() not in PAPER_SUFFIXES:
         refuse(f"expected a .tex or .md file, not `{paper}`")
     output = output or paper.with_suffix(SCRIPT_SUFFIX)
-    files = checked([paper], 1, budget, time_limit, papers=True)
+    files = checked([paper], settings_of(1, budget, time_limit), papers=True)
     stop_at_errors(files)
     text = draft(files)
     try:

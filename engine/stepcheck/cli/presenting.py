@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from stepcheck.cli.shared import (
-    DEFAULT_TIME_LIMIT,
     Budget,
     Jobs,
     NoCache,
@@ -43,7 +42,7 @@ def report(
     ] = None,
     jobs: Jobs = None,
     budget: Budget = None,
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
+    time_limit: TimeLimit = None,
     no_cache: NoCache = False,
     watch: Watch = False,
 ) -> None:
@@ -51,8 +50,8 @@ def report(
 
     A step that does not pass is marked on the page, and the exit status is then 1.
     """
-    from stepcheck.render.page import printable
     from stepcheck.render.report import ReportError, Request, write_report
+    from stepcheck.render.screen import printable
     from stepcheck.render.terminal import results_text
 
     def show(files: list[FileResult]) -> None:
@@ -80,7 +79,7 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 0,
     browser: Annotated[bool, typer.Option(help="Open the page, when run from a terminal.")] = True,
     budget: Budget = None,
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
+    time_limit: TimeLimit = None,
 ) -> None:
     """Open a playground that checks a script as you type. It listens on this machine only."""
     import webbrowser

@@ -15,11 +15,9 @@ if TYPE_CHECKING:
     from stepcheck.check.results import FileResult
     from stepcheck.check.settings import Settings
 
-DEFAULT_TIME_LIMIT = 30.0
 
-
-def _positive(seconds: float) -> float:
-    if not 0 < seconds <= 1e6:
+def _positive(seconds: float | None) -> float | None:
+    if seconds is not None and not 0 < seconds <= 1e6:
         raise typer.BadParameter("it must be above 0 and at most 1000000")
     return seconds
 
@@ -33,7 +31,8 @@ Jobs = Annotated[
 ]
 Budget = Annotated[int | None, typer.Option(min=1, metavar="N", help="Units of work for each step.")]
 TimeLimit = Annotated[
-    float, typer.Option(metavar="SECONDS", callback=_positive, help="Stop a step that takes longer: it is unknown.")
+    float | None,
+    typer.Option(metavar="SECONDS", callback=_positive, help="Stop a step that takes longer: it is unknown."),
 ]
 NoCache = Annotated[bool, typer.Option("--no-cache", help="Neither use stored results nor store any.")]
 Watch = Annotated[bool, typer.Option("--watch", "-w", help="Run again at each change to the files, until Ctrl-C.")]
@@ -47,22 +46,21 @@ def stop_at_errors(files: list[FileResult]) -> None:
         raise typer.Exit(2)
 
 
-def settings_of(jobs: int | None, budget: int | None, time_limit: float, no_cache: bool = False) -> Settings:
+def settings_of(jobs: int | None, budget: int | None, time_limit: float | None, no_cache: bool = False) -> Settings:
+    """This also gives the process the depth of recursion that printing terms needs."""
     from stepcheck.check.settings import RECURSION_LIMIT, Settings
 
     sys.setrecursionlimit(RECURSION_LIMIT)
-    return Settings(time_limit, jobs, budget, cache=not no_cache)
+    return Settings(time_limit or Settings.time_limit, jobs, budget, cache=not no_cache)
 
 
-def checked(
-    paths: list[Path], jobs: int | None, budget: int | None, time_limit: float, papers: bool = False
-) -> list[FileResult]:
-    with checking(paths, settings_of(jobs, budget, time_limit), papers) as check:
+def checked(paths: list[Path], settings: Settings, papers: bool) -> list[FileResult]:
+    with _checking(paths, settings, papers) as check:
         return check()
 
 
 @contextmanager
-def checking(paths: list[Path], settings: Settings, papers: bool) -> Iterator[Callable[[], list[FileResult]]]:
+def _checking(paths: list[Path], settings: Settings, papers: bool) -> Iterator[Callable[[], list[FileResult]]]:
     """Gives a function that checks the files as they are then. The workers stay up between calls."""
     from stepcheck.check.files import find_scripts
     from stepcheck.check.workers import Pool
@@ -89,10 +87,10 @@ def conclude(
     """Check, show the results and exit; or go on doing so as the files, or those in `also`, change."""
     from stepcheck.check.files import find_scripts
 
-    with checking(paths, settings, papers) as check:
+    with _checking(paths, settings, papers) as check:
         if not watch:
             show(files := check())
-            raise typer.Exit(status(files))
+            raise typer.Exit(_status(files))
 
         from stepcheck.cli.watching import keep_running
 
@@ -107,7 +105,7 @@ def conclude(
     raise typer.Exit(0)
 
 
-def status(files: list[FileResult]) -> int:
+def _status(files: list[FileResult]) -> int:
     return 2 if any(file.problems for file in files) else 0 if all(file.ok for file in files) else 1
 
 
@@ -116,7 +114,7 @@ def colour() -> bool:
 
 
 def refuse(message: str) -> NoReturn:
-    from stepcheck.render.page import printable
+    from stepcheck.render.screen import printable
 
     print("error:", printable(message), file=sys.stderr)
     raise typer.Exit(2)

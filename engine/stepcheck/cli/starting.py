@@ -42,7 +42,7 @@ def new(
 ) -> None:
     """Write a starter script. An existing file is never overwritten."""
     from stepcheck.check.files import PAPER_SUFFIXES, SCRIPT_SUFFIX
-    from stepcheck.render.page import printable
+    from stepcheck.render.screen import printable
 
     if path.suffix.lower() in PAPER_SUFFIXES:
         refuse(f"`{path}` would be read as a paper; a script's name ends in {SCRIPT_SUFFIX}")

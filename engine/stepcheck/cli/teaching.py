@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from stepcheck.cli.shared import DEFAULT_TIME_LIMIT, Budget, Jobs, TimeLimit, checked, colour, refuse, stop_at_errors
+from stepcheck.cli.shared import Budget, Jobs, TimeLimit, checked, colour, refuse, settings_of, stop_at_errors
 
 if TYPE_CHECKING:
     from stepcheck.check.settings import Settings
@@ -32,25 +32,24 @@ def hint(
     line: Annotated[int, typer.Option(min=1, metavar="N", help="Take the first hole on or after this line.")] = 1,
     solution: Solution = None,
     budget: Budget = None,
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
+    time_limit: TimeLimit = None,
 ) -> None:
     """Give a hint for a `?` or a bare `show`. Exits 1 when there is none to give."""
     from stepcheck.check.files import Source
     from stepcheck.check.results import FileResult
-    from stepcheck.check.settings import RECURSION_LIMIT, Settings
     from stepcheck.check.workers import Pool
-    from stepcheck.render.page import Page, Style
+    from stepcheck.render.screen import Screen, Style
     from stepcheck.script import read_script
     from stepcheck.teaching import hints
     from stepcheck.teaching.worksheet import solution_beside
 
-    sys.setrecursionlimit(RECURSION_LIMIT)
+    settings = settings_of(1, budget, time_limit)
     script = read_script(worksheet)
     stop_at_errors([FileResult(script, script.problems, ())])
     gap = next((each for each in hints.gaps(script) if each.step.span.end_line >= line), None)
     if gap is None:
         refuse(f"{worksheet} has no `?` and no bare `show` from line {line} on; write `?` where you are stuck")
-    with closing(Pool(Settings(time_limit, 1, budget))) as pool:
+    with closing(Pool(settings)) as pool:
 
         def check(sources: Sequence[Source]) -> list[FileResult]:
             return pool.check(sources, lambda files: None)
@@ -61,17 +60,17 @@ def hint(
             stop_at_errors([solved])
             found = hints.from_solution(script, gap, solved)
         found = found or hints.from_checker(script, gap, check)
-    page = Page(colour())
+    screen = Screen(colour())
     if found is None:
         message = "neither a solution nor a proof by the checker goes on from here"
-        page.diagnostic("no hint", Style.YELLOW, message, script, gap.step.span)
-        page.note("help", "`stepcheck check` shows whether an earlier step is false")
+        screen.diagnostic("no hint", Style.YELLOW, message, script, gap.step.span)
+        screen.note("help", "`stepcheck check` shows whether an earlier step is false")
     else:
-        page.diagnostic(f"hint {level} of 3", Style.CYAN, f"from {found.source}", script, gap.step.span)
+        screen.diagnostic(f"hint {level} of 3", Style.CYAN, f"from {found.source}", script, gap.step.span)
         last = found.line or "none to give: the checker gets there with no line in between"
         for label, text in [("rule", found.rule), ("look at", found.part), ("next line", last)][:level]:
-            page.note(label, text)
-    print(page)
+            screen.note(label, text)
+    print(screen)
     raise typer.Exit(0 if found else 1)
 
 
@@ -88,22 +87,21 @@ def grade(
     one_step: Annotated[bool, typer.Option("--one-step", help="Let one step go from question to answer.")] = False,
     jobs: Jobs = None,
     budget: Budget = None,
-    time_limit: TimeLimit = DEFAULT_TIME_LIMIT,
+    time_limit: TimeLimit = None,
 ) -> None:
     """Check each submission against a worksheet, and write feedback and a table of outcomes.
 
     Exits 0 when all pass; 1 otherwise; 2 when the worksheet or its solution cannot be used.
     """
-    from stepcheck.check.settings import Settings
-    from stepcheck.render.page import printable
     from stepcheck.render.progress import progress_bar
+    from stepcheck.render.screen import printable
     from stepcheck.teaching import feedback, grading
     from stepcheck.teaching.outcomes import Outcome
     from stepcheck.teaching.worksheet import solution_beside
 
-    settings, solution = Settings(time_limit, jobs, budget), solution or solution_beside(worksheet)
+    settings, solution = settings_of(jobs, budget, time_limit), solution or solution_beside(worksheet)
     named = _submitted(submissions, [worksheet, *filter(None, [solution])])
-    sheet = _set(worksheet, solution, step_limit, one_step, settings)
+    sheet = _vetted(worksheet, solution, step_limit, one_step, settings)
     with progress_bar(len(named)) as progress:
         grades = grading.grade(sheet, named, settings, progress)
     print(feedback.summary(grades))
@@ -128,14 +126,14 @@ def _submitted(path: Path, teachers: list[Path]) -> dict[str, Path]:
     return named or refuse(f"{path} holds no {SCRIPT_SUFFIX} file to grade")
 
 
-def _set(path: Path, solution: Path | None, step_limit: int | None, one_step: bool, settings: Settings) -> Worksheet:
+def _vetted(path: Path, solution: Path | None, step_limit: int | None, one_step: bool, settings: Settings) -> Worksheet:
     """The worksheet, once it is known to be sound and its solution to pass."""
     from stepcheck.check.results import Verdict
     from stepcheck.teaching import feedback, grading
     from stepcheck.teaching.outcomes import Outcome
     from stepcheck.teaching.worksheet import WorksheetError, set_worksheet
 
-    files = checked([path, *filter(None, [solution])], settings.jobs, settings.budget, settings.time_limit)
+    files = checked([path, *filter(None, [solution])], settings, papers=False)
     stop_at_errors(files)
     for result in files[0].steps:
         if result.verdict is Verdict.REFUTED and not result.ok:
@@ -154,7 +152,7 @@ def _set(path: Path, solution: Path | None, step_limit: int | None, one_step: bo
 
 def _write(grades: list[Grade], folder: Path) -> None:
     """A name that cannot be written costs only its own feedback."""
-    from stepcheck.render.page import printable
+    from stepcheck.render.screen import printable
     from stepcheck.teaching.feedback import feedback, grades_csv
 
     try:

@@ -28,7 +28,7 @@ def completions(names: Names, point: Point) -> list[CompletionItem]:
     if names.is_prose(point):
         return []
     before = [each for each in names.outline.statement_at(point) if end(span_of(each)) <= point]
-    if before and end(span_of(before[-1])) == point and before[-1].type not in (",", ":") and before[-1].isidentifier():
+    if before and end(span_of(before[-1])) == point and before[-1].isidentifier():
         before.pop()  # the word being typed
     declared = names.in_scope(point)
     own = [each for each in declared if not each.name.role.is_fact]

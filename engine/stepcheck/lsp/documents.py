@@ -20,9 +20,8 @@ from stepcheck.lsp.drafts import Draft
 from stepcheck.lsp.manuscripts import in_its_paper, may_be_included, own_part
 from stepcheck.lsp.names import Names
 from stepcheck.lsp.text import Text
-from stepcheck.render.findings import tally
+from stepcheck.render.findings import status
 from stepcheck.script.errors import MAX_FILE_SIZE
-from stepcheck.script.plurals import counted
 from stepcheck.script.tokens import decoded
 
 CHECKED = "stepcheck/checked"  # our one addition to the protocol: it follows a version's last diagnostics
@@ -89,9 +88,8 @@ class Documents:
             params = types.PublishDiagnosticsParams(draft.uri, diagnostics, draft.version)
             self._server.text_document_publish_diagnostics(params)
         if finished:
-            summary = counted(len(result.problems), "error") if result.problems else tally(result.steps)
-            status = {"uri": draft.uri, "version": draft.version, "ok": result.ok, "summary": summary}
-            self._server.protocol.notify(CHECKED, status)
+            news = {"uri": draft.uri, "version": draft.version, "ok": result.ok, "summary": status(result)}
+            self._server.protocol.notify(CHECKED, news)
 
     def _folders(self) -> list[Path]:
         workspace = self._server.workspace

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from stepcheck.check.results import FileResult, StepResult, Verdict
 from stepcheck.lsp.repairs import repairs
 from stepcheck.lsp.text import Edit, Text
-from stepcheck.render.findings import advised_repair
+from stepcheck.render.findings import advised_repair, missing_hypotheses
 from stepcheck.render.text import script_text
 from stepcheck.script.model import Chain, Result, Script, Span, Step, steps_of, walk
 
@@ -33,7 +33,7 @@ def mendable(results: Sequence[StepResult], lines: range) -> list[StepResult]:
 def proposals(text: Text, script: Script, result: StepResult) -> Iterator[list[Fix]]:
     """For each remedy, the ways to write it."""
     step = result.step
-    if hypotheses := [f"assume {script_text(each)}" for each in (*result.needs, *filter(None, [result.rescue]))]:
+    if hypotheses := [f"assume {script_text(each)}" for each in missing_hypotheses(result)]:
         title = "Add " + " and ".join(f"`{each}`" for each in hypotheses)
         if step.in_paper:
             form = "<!-- stepcheck: {} -->" if script.path.suffix.lower() == ".md" else "% stepcheck: {}"
@@ -53,7 +53,8 @@ def is_mended(step: StepResult, before: FileResult, after: FileResult) -> bool:
     index = step.step.index
     if index not in now or len(after.problems) > len(before.problems):
         return False
-    enough = {Verdict.PROVED} | {Verdict.CONDITIONAL if step.step.in_paper else Verdict.ASSUMED} - {step.verdict}
+    next_best = Verdict.CONDITIONAL if step.step.in_paper else Verdict.ASSUMED  # which counts only if it is news
+    enough = {Verdict.PROVED} | ({next_best} - {step.verdict})
     above = [each.step.index for each in before.steps if each.ok and each.step.index < index]
     return now[index].verdict in enough and all(now[each].ok for each in above if each in now)
 

@@ -12,7 +12,7 @@ from stepcheck.lsp.names import Names
 from stepcheck.lsp.text import Point, holds, start
 from stepcheck.lsp.wording import Wording
 from stepcheck.render.findings import statement_text
-from stepcheck.render.terminal import fact_lines
+from stepcheck.render.terminal import grounds_of
 from stepcheck.render.text import script_text
 from stepcheck.script.model import Script
 
@@ -52,8 +52,7 @@ def _account(script: Script, result: StepResult) -> str:
     wording = Wording(script, result)
     if result.step.in_paper and not result.step.unread and result.step.claim.args:
         wording.note("read as", script_text(result.step.claim))
-    wording.note("side conditions", *map(script_text, result.conditions))
-    wording.note("facts used", *[line for fact in result.facts for line in fact_lines(fact)])
+    grounds_of(wording, result)
     return str(wording)
 
 

@@ -24,9 +24,11 @@ def may_be_included(source: Source) -> bool:
 
 def in_its_paper(source: Source) -> Source:
     """The paper is sought in the file's folder and those above it, as far as the root."""
+    if not may_be_included(source):
+        return source
     folders = [folder for folder in source.path.parents if is_within(folder, source.root)]
     candidates = (path for folder in folders for path in sorted(folder.glob("*.tex")) if path != source.path)
-    for path in islice(candidates, _MOST_CANDIDATES * may_be_included(source)):
+    for path in islice(candidates, _MOST_CANDIDATES):
         if os.path.isfile(path) and is_within(path, source.root) and _includes(path, source):  # noqa: PTH113
             return replace(source, path=path, edited=source.path)
     return source

@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path
 from textwrap import dedent
 from typing import NamedTuple
@@ -125,7 +126,7 @@ class Names:
 
 def _label(tokens: list[Token], place: int) -> str:
     """The name after `by` that this token is in: `12a` is two tokens."""
-    for first, second in (tokens[place - 1 : place + 1], (*tokens[place : place + 2], tokens[0])[:2]):
+    for first, second in pairwise(tokens[place - 1 : place + 2]):
         if (first.type, second.type) == ("NUMBER", "NAME") and first.end_column == second.column:
             return str(first.value + second.value)
     return str(tokens[place].value)

@@ -8,7 +8,8 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from stepcheck.lsp.text import Edit, Text, end, shared_ends, start
+from stepcheck.lsp.text import Edit, Text, end, start
+from stepcheck.render.changes import shared_ends
 from stepcheck.render.latex import latex_text
 from stepcheck.render.text import script_text
 from stepcheck.script.errors import span_of

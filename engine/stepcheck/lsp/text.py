@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from difflib import SequenceMatcher
-from itertools import accumulate, takewhile
-from operator import eq
+from itertools import accumulate
 from typing import NamedTuple
 
 from lsprotocol import types
 from pygls.workspace import PositionCodec
 
+from stepcheck.render.changes import shared_ends
 from stepcheck.script.model import Span
 from stepcheck.script.tokens import LINE_BREAK
 
@@ -83,13 +83,3 @@ class Text:
         runs = [(0, 0, head), *[(head + a, head + b, size) for a, b, size in middle]]
         runs.append((len(old) - tail, len(new) - tail, tail))
         return {a + place: b + place for a, b, size in runs for place in range(1, size + 1)}
-
-
-def shared_ends(first: list[str], second: list[str]) -> tuple[int, int]:
-    """How many items two lists share at their beginning, and then at their end."""
-    head = _shared(first, second)
-    return head, _shared(first[head:][::-1], second[head:][::-1])
-
-
-def _shared(first: list[str], second: list[str]) -> int:
-    return sum(takewhile(bool, map(eq, first, second)))

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from stepcheck.check.results import StepResult
-from stepcheck.render.page import Page, Style
+from stepcheck.render.screen import Screen, Style
 from stepcheck.render.terminal import verdict_on
 from stepcheck.script.model import Script, Span
 
 
-class Wording(Page):
+class Wording(Screen):
     span: Span  # what to underline
 
     def __init__(self, script: Script, result: StepResult) -> None:

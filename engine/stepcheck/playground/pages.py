@@ -10,11 +10,10 @@ from typing import Any
 from stepcheck.check.results import FileResult
 from stepcheck.playground.scripts import Example
 from stepcheck.render.document.compose import sections
-from stepcheck.render.findings import tally
+from stepcheck.render.findings import status
 from stepcheck.render.html.assets import inlined
 from stepcheck.render.report import formats
 from stepcheck.render.report.templating import environment
-from stepcheck.script.plurals import counted
 
 
 class Pages:
@@ -42,7 +41,7 @@ class Pages:
         marks = [(each.step.sign.line, each.verdict.value) for each in sorted(file.steps, key=lambda each: not each.ok)]
         return {
             "html": self._verdicts.render(problems=file.problems, section=section, version=version("stepcheck")),
-            "status": counted(len(file.problems), "error") if file.problems else tally(file.steps),
+            "status": status(file),
             "ok": file.ok,
             "marks": marks + [(problem.span.line, "refuted") for problem in file.problems],
         }

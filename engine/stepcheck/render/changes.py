@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from operator import eq
 from typing import NamedTuple
 
 from stepcheck.render.printer import visible
@@ -39,14 +41,13 @@ def _differing(old: Term, new: Term) -> list[tuple[int, Term, Term]]:
     """The arguments that differ, with their places, if the rest is the same."""
     if (old.op, old.data) != (new.op, new.data):
         return []
-    first = new.op == "abbreviation"  # its expansion is not shown
+    first = 1 if new.op == "abbreviation" else 0  # its expansion is not shown
     before, after = old.args[first:], new.args[first:]
     if len(before) == len(after):
         pairs = [(place, a, b) for place, (a, b) in enumerate(zip(before, after, strict=True)) if a is not b]
         moved = not {a for _, a, _ in pairs}.isdisjoint(b for _, _, b in pairs)
         return pairs if len(pairs) == 1 or (len(pairs) < len(after) and not moved) else []
-    start = _shared(before, after)
-    end = _shared(before[start:][::-1], after[start:][::-1])
+    start, end = shared_ends(before, after)
     if start + end == min(len(before), len(after)):  # terms only came or went, so take in a neighbour
         start, end = (start - 1, end) if start else (0, end - 1)
     if new.op not in FLAT or start + end < 1:
@@ -56,10 +57,14 @@ def _differing(old: Term, new: Term) -> list[tuple[int, Term, Term]]:
     return [(start, was, now)]
 
 
-def _shared(first: tuple[Term, ...], second: tuple[Term, ...]) -> int:
-    """The length of their common beginning."""
-    pairs = enumerate(zip(first, second, strict=False))
-    return next((place for place, (a, b) in pairs if a is not b), min(len(first), len(second)))
+def shared_ends(first: Sequence[object], second: Sequence[object]) -> tuple[int, int]:
+    """How many items two sequences share at their beginning, and then at their end."""
+    head = _shared(first, second)
+    return head, _shared(first[head:][::-1], second[head:][::-1])
+
+
+def _shared(first: Sequence[object], second: Sequence[object]) -> int:
+    return sum(takewhile(bool, map(eq, first, second)))
 
 
 def _stands_alone(part: Term) -> bool:

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
 from stepcheck.check.results import FileResult, StepResult, Verdict
-from stepcheck.render.page import printable
+from stepcheck.render.declarations import declarations, head_of
+from stepcheck.render.screen import printable
 from stepcheck.render.text import script_text
 from stepcheck.script import parse_script
-from stepcheck.terms import RELATIONS, Kind, Term, shape, sort_of, substitute, variable
-
-_SORTS = {Kind.BOOL: "event", Kind.ELEMENT: "real"}
+from stepcheck.terms import RELATIONS, Term, sort_of, substitute, variable
 
 
 def draft(files: Sequence[FileResult]) -> str:
@@ -64,7 +62,7 @@ def _theorem(run: list[StepResult], name: str) -> Iterator[str]:
     definitions = _definitions(premises)
     everything = [*claims, *premises, *needs]
     yield f"theorem {name}"
-    yield from declarations(everything, [_head(each.args[0]) for each in definitions])
+    yield from (f"  {line}" for line in declarations(everything, [head_of(each.args[0]) for each in definitions]))
     yield from (f"  define {script_text(each)}" for each in definitions)
     yield from (f"  assume {script_text(each)}" for each in [*premises, *needs] if each not in definitions)
     yield f"  show {script_text(claims[0].with_args((claims[0].args[0], *claims[-1].args[1:])))}"
@@ -87,10 +85,6 @@ def _distinct_names(terms: Sequence[Term]) -> dict[Term, Term]:
     return renamed
 
 
-def _head(term: Term) -> Term:
-    return _head(term.args[0]) if term.op in ("shaped", "apply") else term
-
-
 def _is_parameter(term: Term) -> bool:
     return _is_parameter(term.args[0]) if term.op in ("code", "shaped") else term.op == "variable"
 
@@ -101,31 +95,9 @@ def _definitions(premises: Sequence[Term]) -> list[Term]:
     for each in [each for each in premises if each.op == "eq"]:
         left = each.args[0].args[0] if each.args[0].op == "shaped" else each.args[0]
         is_plain = left.op in ("variable", "apply") and all(_is_parameter(arg) for arg in left.args)
-        if is_plain and _head(left) not in each.args[1].free:
-            found.setdefault(_head(left), each)
+        if is_plain and head_of(left) not in each.args[1].free:
+            found.setdefault(head_of(left), each)
     ordered: list[Term] = []
     while ready := [name for name, each in found.items() if each.args[1].free.isdisjoint(found)]:
         ordered += [found.pop(name) for name in ready]
     return ordered
-
-
-def declarations(terms: Sequence[Term], defined: Sequence[Term]) -> Iterator[str]:
-    shapes = {_head(part): shape(part) for term in terms for part in term.subterms() if part.op == "shaped"}
-    free = {each for term in terms for each in term.free}.difference(defined)
-    rows = sorted((each in shapes, _sort(each, shapes.get(each)), _pattern(each)) for each in free)
-    for (_, sort), group in groupby(rows, key=lambda row: row[:2]):
-        yield f"  let {', '.join(row[2] for row in group)} : {sort}"
-
-
-def _pattern(symbol: Term) -> str:
-    sort = sort_of(symbol)
-    inside = ", ".join(f"{'i' if sort.indexed else 'x'}{place or ''}" for place in range(len(sort.parameters)))
-    return str(symbol.data.name + (f"[{inside}]" if sort.indexed else f"({inside})" * bool(inside)))
-
-
-def _sort(symbol: Term, sizes: tuple[Term, Term] | None) -> str:
-    random = "random " * (symbol.random and symbol.kind is not Kind.BOOL)
-    if sizes is None:
-        return random + _SORTS.get(symbol.kind, symbol.kind)
-    rows, columns = map(script_text, sizes)
-    return random + (f"vector({rows})" if columns == "1" else f"matrix({rows}, {columns})")

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from stepcheck.check.results import FileResult, StepResult
-from stepcheck.render.findings import advised_repair, tally
-from stepcheck.render.page import printable
+from stepcheck.render.findings import advised_repair, from_sign, missing_hypotheses, tally
+from stepcheck.render.screen import printable
 from stepcheck.render.text import script_text
 from stepcheck.script.model import Span
 
@@ -28,9 +28,9 @@ def _annotations(file: FileResult) -> Iterator[str]:
     for result in file.steps:
         step = result.step
         if not result.ok or step.unread:
-            span = Span(step.sign.line, step.sign.column, step.span.end_line, step.span.end_column)
             title = f"{result.verdict} step" + f" ({step.label})" * bool(step.label)
-            yield _command("notice" if result.ok else "error", path, span, title, list(_details(result)) or [title])
+            level = "notice" if result.ok else "error"
+            yield _command(level, path, from_sign(step), title, list(_details(result)) or [title])
 
 
 def _details(result: StepResult) -> Iterator[str]:
@@ -40,7 +40,7 @@ def _details(result: StepResult) -> Iterator[str]:
         yield f"At {values}: " * bool(values) + (sides if witness.right else "the claim is false")
     if repair := advised_repair(result):
         yield f"Proved after one small change: {script_text(repair)}"
-    yield from (f"Needs: {script_text(need)}" for need in (*result.needs, *filter(None, [result.rescue])))
+    yield from (f"Needs: {script_text(need)}" for need in missing_hypotheses(result))
     yield from filter(None, [result.reason])
 
 

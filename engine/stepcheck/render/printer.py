@@ -16,6 +16,7 @@ from stepcheck.terms import (
     INFINITY,
     ONE,
     REALS,
+    RELATIONS,
     Kind,
     Symbol,
     Term,
@@ -189,6 +190,11 @@ def digits_of(literal: Term) -> str:
 
 def operand_level(op: str) -> Level:
     return _INFIX[op][1]
+
+
+def has_sides(claim: Term) -> bool:
+    """Whether it is a link of a chain, with its sides as its first two arguments."""
+    return claim.op in (*RELATIONS, "propto")
 
 
 def visible(term: Term) -> Term:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 import sympy
 
-from stepcheck.symbolic.vocabulary import Untranslatable
+from stepcheck.symbolic.vocabulary import ASSUMPTIONS, Untranslatable
 from stepcheck.terms import INTEGERS, ONE, REALS, ZERO, Kind, Term, add, negation, node, number
 
 _TWO = number(2)
@@ -36,9 +36,7 @@ def described(name: str, assumptions: Mapping[str, bool]) -> tuple[Kind, list[Ca
         raise Untranslatable(f"the symbol `{name}` may be complex or infinite: give it `real=True`")
     wanted = _implied({**assumptions, "real": True})
     kind = Kind.REAL if not wanted.get("integer") else Kind.NAT if wanted.get("nonnegative") else Kind.INTEGER
-    stated = {"real": True} | {Kind.NAT: {"integer": True, "nonnegative": True}, Kind.INTEGER: {"integer": True}}.get(
-        kind, {}
-    )
+    stated = {"real": True, **ASSUMPTIONS[kind]}
     facts = []
     for predicate, fact in PREDICATES.items():
         if wanted.get(predicate) and not _implied(stated).get(predicate):

@@ -6,6 +6,8 @@ from typing import Any
 
 import sympy
 
+from stepcheck.terms import Kind
+
 Expression = Any  # SymPy's
 
 # Operators that have the same value as SymPy's wherever ours are defined.
@@ -25,6 +27,11 @@ CONSTANTS: dict[str, Expression] = {
     "pi": sympy.pi, "e": sympy.E, "oo": sympy.oo, "true": sympy.true, "false": sympy.false,
     "naturals": sympy.S.Naturals0, "integers": sympy.S.Integers, "reals": sympy.S.Reals,
 }  # fmt: skip
+ASSUMPTIONS = {
+    Kind.NAT: {"integer": True, "nonnegative": True},
+    Kind.INTEGER: {"integer": True},
+    Kind.REAL: {"real": True},
+}
 
 
 class Untranslatable(ValueError):

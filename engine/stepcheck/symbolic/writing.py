@@ -8,14 +8,9 @@ from functools import reduce
 
 import sympy
 
-from stepcheck.symbolic.vocabulary import CONSTANTS, HEADS, Expression, Untranslatable
+from stepcheck.symbolic.vocabulary import ASSUMPTIONS, CONSTANTS, HEADS, Expression, Untranslatable
 from stepcheck.terms import Kind, Term, instance, opened, sort_of
 
-_ASSUMPTIONS = {
-    Kind.NAT: {"integer": True, "nonnegative": True},
-    Kind.INTEGER: {"integer": True},
-    Kind.REAL: {"real": True},
-}
 _SPELT_OUT: dict[str, Callable[..., Expression]] = {
     "neg": lambda x: -x,
     "div": lambda x, y: x / y,
@@ -86,9 +81,9 @@ class Writer:
                 name += "_"
             if sizes:
                 self.heads[variable] = sympy.MatrixSymbol(name, *sizes)
-            elif sort.kind in _ASSUMPTIONS:
+            elif sort.kind in ASSUMPTIONS:
                 maker = sympy.IndexedBase if sort.indexed else sympy.Function if sort.parameters else sympy.Symbol
-                self.heads[variable] = maker(name, **_ASSUMPTIONS[sort.kind])
+                self.heads[variable] = maker(name, **ASSUMPTIONS[sort.kind])
             else:
                 raise Untranslatable(f"`{name}` is of a sort that has no counterpart in SymPy")
         return self.heads[variable]
@@ -100,7 +95,7 @@ class Writer:
         name = bound.data.name or "t"
         while name in taken.union(each.data.name for each in binder.args[0].free if binder.op != "derivative"):
             name += "_"
-        self.heads[bound] = sympy.Symbol(name, **_ASSUMPTIONS[Kind.REAL if bound.kind is Kind.REAL else Kind.INTEGER])
+        self.heads[bound] = sympy.Symbol(name, **ASSUMPTIONS[Kind.REAL if bound.kind is Kind.REAL else Kind.INTEGER])
         inside = [self.expression(each) for each in (body, *[instance(each, bound) for each in conditions])]
         return self.heads.pop(bound), *inside
 

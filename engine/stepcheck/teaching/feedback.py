@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from stepcheck.check.results import Verdict
-from stepcheck.render.page import Page, Style, printable, table
+from stepcheck.render.screen import Screen, Style, printable, table
 from stepcheck.render.terminal import verdict_on
 from stepcheck.render.text import script_text
 from stepcheck.script.errors import START
@@ -40,27 +40,29 @@ _STEP_REMARKS = {
 
 def feedback(grade: Grade) -> str:
     """It quotes only the student's own text, and suggests no line: that would give the answer away."""
-    page, script = Page(colour=False), grade.file.script
-    page.line(f"{grade.name}: {grade.outcome}")
-    page.line(_HEADLINES[grade.outcome])
+    screen, script = Screen(colour=False), grade.file.script
+    screen.line(f"{grade.name}: {grade.outcome}")
+    screen.line(_HEADLINES[grade.outcome])
     failed = [result for result in grade.file.steps if outcome_of(result) is not Outcome.PASSED]
     for problem in grade.file.problems[:MOST_REMARKS]:
-        page.line()
+        screen.line()
         shown = replace(script, source="") if problem.span == START else script
-        page.diagnostic(outcome_of(problem), Style.RED, problem.message, shown, problem.span)
-        page.note("help", *problem.help.splitlines())
+        screen.diagnostic(outcome_of(problem), Style.RED, problem.message, shown, problem.span)
+        screen.note("help", *problem.help.splitlines())
     for result in failed[:MOST_REMARKS]:
-        page.line()
+        screen.line()
         if outcome_of(result) is Outcome.NOT_CHECKED:
-            page.diagnostic(Outcome.NOT_CHECKED, Style.YELLOW, "this step may well be right", script, result.step.span)
-            page.note("reason", result.reason)
+            screen.diagnostic(
+                Outcome.NOT_CHECKED, Style.YELLOW, "this step may well be right", script, result.step.span
+            )
+            screen.note("reason", result.reason)
         else:
-            verdict_on(page, script, replace(result, rescue=None, repair=None, needs=()))
-            page.note("needs", *map(script_text, result.needs))  # not as `assume` lines, which may not be added
+            verdict_on(screen, script, replace(result, rescue=None, repair=None, needs=()))
+            screen.note("needs", *map(script_text, result.needs))  # not as `assume` lines, which may not be added
     if more := sum(max(len(each) - MOST_REMARKS, 0) for each in (grade.file.problems, failed)):
-        page.line()
-        page.line(f"and {more} more")
-    return f"{page}\n"
+        screen.line()
+        screen.line(f"and {more} more")
+    return f"{screen}\n"
 
 
 def _remark(grade: Grade) -> tuple[int | str, str]:
@@ -89,13 +91,13 @@ def inert(cell: str) -> str:
 
 
 def summary(grades: Sequence[Grade]) -> str:
-    page = Page(colour=False)
+    screen = Screen(colour=False)
     rows = [(grade.name, grade.outcome.value, *_remark(grade)) for grade in grades]
     for row in table(
         [(name, outcome, f"line {line}: {remark}" if line else "") for name, outcome, line, remark in rows]
     ):
-        page.line(row)
+        screen.line(row)
     counts = Counter(grade.outcome for grade in grades)
     kinds = ", ".join(f"{counts[outcome]} {outcome}" for outcome in reversed(Outcome) if counts[outcome])
-    page.line(f"{counted(len(grades), 'submission')}: {kinds}")
-    return str(page)
+    screen.line(f"{counted(len(grades), 'submission')}: {kinds}")
+    return str(screen)

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 
+from stepcheck.render.printer import has_sides
 from stepcheck.teaching.arithmetic import Sum, collected, combined, operations, single
-from stepcheck.terms import RELATIONS, TRUE, Term, node
+from stepcheck.terms import TRUE, Term, node
 
 SYMMETRIC = frozenset({"eq", "iff"})
 _DIRECTIONS = {"le": ("le", 1), "lt": ("le", 1), "ge": ("le", -1), "gt": ("le", -1)}
@@ -29,7 +30,7 @@ class Link:
         while claim.op == "all":
             domains.append(claim.args[0])
             claim = claim.args[1]
-        if claim.op in (*RELATIONS, "propto"):
+        if has_sides(claim):
             return Link(claim.op, claim.args[0], claim.args[1], (*domains, *claim.args[2:]))
         return Link("implies", TRUE, claim, tuple(domains))
 

@@ -54,6 +54,8 @@ class Stretch:
 
 @dataclass
 class Comparison:
+    """Making one compares the two scripts. `theirs` respells the worksheet's terms, and `ours` the submission's."""
+
     worksheet: Script
     submission: Script
     objections: list[Objection] = field(default_factory=list)

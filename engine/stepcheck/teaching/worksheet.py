@@ -42,9 +42,8 @@ def solution_beside(worksheet: Path) -> Path | None:
 
 def set_worksheet(script: Script, solution: Script | None, step_limit: int | None, one_step: bool) -> Worksheet:
     """The limit is the one given, or the script's own, or else the default, raised to admit the solution."""
-    if not any(step.is_open for step in steps_of(script.items)) and not any(
-        place.is_blank for place in places(script.items)
-    ):
+    has_holes = any(step.is_open for step in steps_of(script.items))
+    if not has_holes and not any(place.is_blank for place in places(script.items)):
         raise WorksheetError(f"{script.path} sets no task: it has no `?` and no bare `show`")
     top = next(places(script.items))
     if top.is_blank:

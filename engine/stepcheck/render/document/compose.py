@@ -250,17 +250,21 @@ def _append(parts: list[Part], part: Part) -> None:
     if isinstance(part, Paragraph) and isinstance(last, Paragraph) and not part.heading:
         parts[-1] = Paragraph(f"{last.text} {part.text}".strip(), last.heading)
     elif isinstance(part, Chain) and not isinstance(last, Paragraph):
-        previous = parts[-2].text if parts[1:] and isinstance(parts[-2], Paragraph) else ""
-        lead = (
-            "Then"
-            if isinstance(last, Equations)
-            else _NEXT_LEAD.get(previous, "Next,")
-            if isinstance(last, Chain)
-            else "We have"
-        )
-        parts += [Paragraph(lead if part.holds else "Consider"), part]
+        parts += [Paragraph(_lead(parts) if part.holds else "Consider"), part]
     else:
         parts.append(part)
+
+
+def _lead(parts: list[Part]) -> str:
+    """The words that open a chain after these parts."""
+    match parts:
+        case [*_, Equations()]:
+            return "Then"
+        case [*_, Paragraph(text=previous), Chain()]:
+            return _NEXT_LEAD.get(previous, "Next,")
+        case [*_, Chain()]:
+            return "Next,"
+    return "We have"
 
 
 def _bearing_on(statements: list[Term], standing: Sequence[Assume]) -> list[Assume]:

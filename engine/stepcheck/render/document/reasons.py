@@ -9,8 +9,9 @@ from stepcheck.check.results import Fact, StepResult
 from stepcheck.render.changes import Change, changes
 from stepcheck.render.document.model import Citation, Details
 from stepcheck.render.document.prose import listing, name, prose
-from stepcheck.render.document.wording import Wording, has_sides
-from stepcheck.render.printer import visible
+from stepcheck.render.document.wording import Wording
+from stepcheck.render.findings import in_library
+from stepcheck.render.printer import has_sides, visible
 from stepcheck.render.written import unfolded
 from stepcheck.script.model import Hint, Step
 from stepcheck.terms import TRUE, Term
@@ -35,12 +36,8 @@ def step_changes(step: Step) -> list[Change]:
 
 
 def library_citations(results: Iterable[StepResult], measure: float) -> tuple[Citation, ...]:
-    facts = {fact.name: fact for result in results for fact in result.facts if _in_library(fact)}
+    facts = {fact.name: fact for result in results for fact in result.facts if in_library(fact)}
     return tuple(_library_citation(facts[key], measure) for key in sorted(facts))
-
-
-def _in_library(fact: Fact) -> bool:
-    return fact.source.startswith("library")
 
 
 def _words(fact: Fact) -> str:
@@ -55,7 +52,7 @@ def _library_citation(fact: Fact, measure: float) -> Citation:
 class Reasons:
     def __init__(self, wording: Wording, results: Iterable[StepResult]) -> None:
         self.wording = wording
-        self._library = {fact.name: _words(fact) for result in results for fact in result.facts if _in_library(fact)}
+        self._library = {fact.name: _words(fact) for result in results for fact in result.facts if in_library(fact)}
         self.citations = {"ih": "the induction hypothesis"}  # how each name so far is spoken of
 
     def reason(self, result: StepResult) -> str:
@@ -81,7 +78,7 @@ class Reasons:
     def _hint(self, hint: Hint, result: StepResult) -> str:
         if hint.is_prose or hint.text in self.citations:
             return prose(hint.text) if hint.is_prose else self.citations[hint.text]
-        if any(fact.name == hint.text and not _in_library(fact) for fact in result.facts):  # an imported result
+        if any(fact.name == hint.text and not in_library(fact) for fact in result.facts):  # an imported result
             return name(hint.text)
         if hint.text not in self._library:  # no proof needed it; the library is slow to load, so this comes last
             from stepcheck.check.foundations import library_facts
@@ -94,7 +91,7 @@ class Reasons:
         telling = telling_facts(result)
         facts, minor = [], []
         for fact in result.facts:
-            if not _in_library(fact):
+            if not in_library(fact):
                 title = self.citations.get(fact.name) or name(fact.name)
                 place = f"the {fact.source}" + f" on line {fact.line}" * bool(fact.line)
                 facts.append(Citation(title or place, wording.found([fact.statement])))
@@ -120,7 +117,7 @@ def telling_facts(result: StepResult) -> list[Fact]:
     """The laws that the search chose; or else the fullest one about the operator at which the sides differ."""
     if chosen := [fact for fact in result.facts if _TELLING_TAGS.intersection(fact.tags)]:
         return chosen
-    operators, laws = _operators(result.step), list(filter(_in_library, result.facts))
+    operators, laws = _operators(result.step), list(filter(in_library, result.facts))
     about = [law for law in laws if operators & _subjects(law.statement, _ORDERS) and result.step.claim.op in _ORDERS]
     about = about or [law for law in laws if operators & _subjects(law.statement, ["eq"])]
     return sorted(about, key=lambda fact: -fact.statement.size)[:1]
@@ -157,8 +154,8 @@ def _subjects(law: Term, relations: Collection[str]) -> set[str]:
 def _bears_on(fact: Fact, step: Step) -> bool:
     """Whether it is the script's own, and not an equation that served only a side condition or a detour."""
     statement, claim = unfolded(fact.statement), unfolded(step.claim)
-    if _in_library(fact) or fact.source == "result" or fact.name == "ih" or statement.op != "eq":
-        return not _in_library(fact)
+    if in_library(fact) or fact.source == "result" or fact.name == "ih" or statement.op != "eq":
+        return not in_library(fact)
     left, right = (
         [set(side.subterms()) for side in claim.args[:2]] if claim.op == "eq" else (set(claim.subterms()), set())
     )

@@ -15,10 +15,10 @@ from stepcheck.render.latex.measure import width
 from stepcheck.render.latex.names import placeholders
 from stepcheck.render.latex.safe import joined
 from stepcheck.render.latex.terms import LatexPrinter
-from stepcheck.render.printer import Level, operand_level, visible
+from stepcheck.render.printer import Level, has_sides, operand_level, visible
 from stepcheck.render.written import as_written
 from stepcheck.script.model import Assume, Let
-from stepcheck.terms import ONE, RELATIONS, Kind, Symbol, Term, at_most, shape, sort_of
+from stepcheck.terms import ONE, Kind, Symbol, Term, at_most, shape, sort_of
 
 _NATURALS = maths(r"\mathbb{N}")
 _NOUNS = {
@@ -39,10 +39,6 @@ _NOUNS = {
 LONGEST_TAG = 13  # characters
 _LONGEST_INLINE = 12.0  # ems, for a hypothesis that can be recalled by name
 _VALUED = {Kind.NAT: _NATURALS, Kind.INTEGER: "integer", Kind.REAL: "real"}
-
-
-def has_sides(claim: Term) -> bool:
-    return claim.op in (*RELATIONS, "propto")
 
 
 class Wording:

@@ -17,8 +17,8 @@ from stepcheck.render.html.flow import flowing
 from stepcheck.render.html.plots import drawing
 from stepcheck.render.latex.breaks import PAGE, SHRINK, inline, unmarked
 from stepcheck.render.latex.escape import escaped
-from stepcheck.render.page import printable
 from stepcheck.render.report.rows import fit, rows
+from stepcheck.render.screen import printable
 
 COLUMN = 20.0  # ems in a column of a two-column article, at 11pt on A4
 

@@ -47,7 +47,7 @@ def _lines(source: str) -> list[str]:
     return source.replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
-class Page:
+class Screen:
     """Collects diagnostics, laid out as rustc's are."""
 
     def __init__(self, colour: bool) -> None:
