@@ -11,8 +11,8 @@ from stepcheck.refute.judgement import Judgement
 from stepcheck.refute.meaning import Evaluator
 from stepcheck.refute.meaning.algebra import Row
 from stepcheck.refute.meaning.chance import Unset, outcomes
-from stepcheck.refute.meaning.constructions import head
 from stepcheck.refute.meaning.point import Env
+from stepcheck.refute.meaning.syntax import head
 from stepcheck.refute.meaning.variables import body_of, coefficients, period_of, recurrence_slack
 from stepcheck.refute.plotting import plot
 from stepcheck.refute.search.problem import Problem

@@ -10,11 +10,11 @@ from flint import ctx, fmpq
 
 from stepcheck.refute.meaning import Evaluator
 from stepcheck.refute.meaning.chance import outcomes, typical
-from stepcheck.refute.meaning.constructions import head
 from stepcheck.refute.meaning.evaluator import Outcome
 from stepcheck.refute.meaning.logic import COMPARISONS, side
 from stepcheck.refute.meaning.point import Cell, Point
 from stepcheck.refute.meaning.probability import holds
+from stepcheck.refute.meaning.syntax import head
 from stepcheck.refute.values.arithmetic import compare
 from stepcheck.refute.values.signals import NoValue, Tie, Undecided, Undefined, Value
 from stepcheck.terms import Kind, Term

@@ -7,11 +7,11 @@ from contextlib import suppress
 
 from flint import arb, ctx, fmpq
 
-from stepcheck.refute.meaning.constructions import head, unfolded
 from stepcheck.refute.meaning.domains import contains, ends_of, first_of, infinite_sign
 from stepcheck.refute.meaning.estimation import estimating, is_settled
 from stepcheck.refute.meaning.evaluator import Evaluator, means
 from stepcheck.refute.meaning.point import Env
+from stepcheck.refute.meaning.syntax import unfolded, varying
 from stepcheck.refute.meaning.variables import body_of, entry, period_of
 from stepcheck.refute.values import estimates, quadrature
 from stepcheck.refute.values.arithmetic import compare, divide, exact, inverse, sign, whole
@@ -21,30 +21,12 @@ from stepcheck.refute.values.matrices import Matrix
 from stepcheck.refute.values.polynomials import Poly, horner, indeterminate, jet_at
 from stepcheck.refute.values.signals import Exhausted, NoValue, Undecided, Undefined, Value
 from stepcheck.refute.values.spans import INFINITY, LINE, PLAIN, Span
-from stepcheck.terms import BINDERS, WHOLE, Kind, Term, sort_of
+from stepcheck.terms import WHOLE, Kind, Term, sort_of
 
 _EXTREME = 10**7
 _NEAREST = fmpq(1, 2**64)
 _REMOTE = Span(arb(2) ** 2**30, arb(2) ** 2**30, whole=True)  # even its logarithm is beyond every constant
 _SWITCHES = ("if", "indicator", "sign", "floor", "ceil", "min", "max", "abs", "filter")
-
-
-def varying(term: Term, moving: frozenset[int] = frozenset({0})) -> list[Term]:
-    """The families and functions whose arguments depend on the bound variables `moving`, or on ranges that do."""
-    if not term.loose:
-        return []
-    if term.op in BINDERS:
-        inner = {index + 1 for index in moving} | ({0} if _moves(term.args[0], moving) else set())
-        return varying(term.args[0], moving) + varying(term.args[1], frozenset(inner))
-    found = [head(term)] if term.op == "apply" and head(term).op == "variable" and _moves(term, moving) else []
-    return found + [each for arg in term.args for each in varying(arg, moving)]
-
-
-def _moves(term: Term, moving: frozenset[int]) -> bool:
-    if term.op == "bound":
-        return term.data[0] in moving
-    inner = frozenset(index + 1 for index in moving) if term.op in BINDERS else moving
-    return term.loose > 0 and any(_moves(arg, inner if place else moving) for place, arg in enumerate(term.args))
 
 
 def _is_regular(ev: Evaluator, variable: Term) -> bool:

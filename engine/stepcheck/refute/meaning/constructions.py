@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from stepcheck.terms import BINDERS, OVER_OUTCOMES, WHOLE, Kind, Term, parts, within
+from stepcheck.refute.meaning.syntax import head, is_infinite, shift, unfolded, within_binders
+from stepcheck.terms import OVER_OUTCOMES, Kind, Term, within
 
 MIRRORED = {"eq": "eq", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 
@@ -28,41 +29,6 @@ class Constructions:
     homes: dict[Term, Construction]
     recurrences: dict[Term, Construction]
     parents: list[Term]  # the random variables that are assumed independent
-
-
-def unfolded(term: Term) -> Term:
-    return unfolded(term.args[0]) if term.op in ("abbreviation", "decimal", "always") else term
-
-
-def head(term: Term) -> Term:
-    """The variable of `a`, `a[i]` or `f(x)`, whether or not it is a matrix."""
-    return head(term.args[0]) if term.op in ("apply", "shaped") else term
-
-
-def is_infinite(domain: Term) -> bool:
-    return domain.kind is not Kind.SET
-
-
-def shift(index: Term) -> tuple[int | None, int] | None:
-    """An index such as `t + 1` as its bound variable and the number added; None if it has another form."""
-    bound, offset = None, 0
-    for part in parts(index, "add"):
-        number = part.args[0] if part.op == "neg" else part
-        if number.op == "number" and number.kind in WHOLE:
-            offset += int(number.data) * (1 if number is part else -1)
-        elif part.op == "bound" and bound is None:
-            bound = part.data[0]
-        else:
-            return None
-    return bound, offset
-
-
-def within_binders(term: Term, depth: int = 0) -> Iterator[tuple[Term, int]]:
-    """Each part that has a bound variable, and the number of binders above it. What is closed is not entered."""
-    if term.loose:
-        yield term, depth
-        for place, arg in enumerate(term.args[:1] if term.op == "abbreviation" else term.args):
-            yield from within_binders(arg, depth + (place if term.op in BINDERS else 0))
 
 
 def _candidates(statement: Term) -> Iterator[Construction]:

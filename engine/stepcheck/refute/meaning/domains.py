@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from stepcheck.refute.meaning.algebra import Row, members
-from stepcheck.refute.meaning.constructions import unfolded
 from stepcheck.refute.meaning.evaluator import Evaluator, means
 from stepcheck.refute.meaning.point import Env
+from stepcheck.refute.meaning.syntax import unfolded
 from stepcheck.refute.values.arithmetic import compare, exact, is_whole, whole
 from stepcheck.refute.values.signals import Undecided, Value
 from stepcheck.refute.values.spans import INFINITY, Span

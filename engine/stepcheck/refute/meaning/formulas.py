@@ -12,9 +12,9 @@ from flint import fmpq
 
 from stepcheck.backstop import timed
 from stepcheck.refute.meaning.algebra import members
-from stepcheck.refute.meaning.constructions import is_infinite, unfolded
 from stepcheck.refute.meaning.evaluator import Evaluator
 from stepcheck.refute.meaning.point import Env
+from stepcheck.refute.meaning.syntax import is_infinite, unfolded
 from stepcheck.refute.meaning.variables import body_of, coefficients
 from stepcheck.refute.values.arithmetic import EXACT, exact
 from stepcheck.refute.values.signals import Undecided, Value

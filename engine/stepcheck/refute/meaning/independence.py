@@ -8,12 +8,12 @@ from collections.abc import Hashable, Sequence
 from functools import partial
 
 from stepcheck.refute.meaning.chance import Reading, mean, outcomes
-from stepcheck.refute.meaning.constructions import head, is_infinite, shift, unfolded
 from stepcheck.refute.meaning.estimation import is_plain
 from stepcheck.refute.meaning.evaluator import Evaluator, means
-from stepcheck.refute.meaning.logic import window
 from stepcheck.refute.meaning.point import Cell, Env
 from stepcheck.refute.meaning.probability import Item, items_of, source_of
+from stepcheck.refute.meaning.quantifiers import window
+from stepcheck.refute.meaning.syntax import head, is_infinite, shift, unfolded
 from stepcheck.refute.meaning.variables import Layout
 from stepcheck.refute.values.arithmetic import compare, divide, exact, require
 from stepcheck.refute.values.functions import power

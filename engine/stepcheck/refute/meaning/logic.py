@@ -1,30 +1,20 @@
-"""Statements: relations, connectives and quantifiers."""
+"""Statements: relations and connectives."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterator, Sequence
-from functools import partial
+from flint import arb
 
-from flint import arb, fmpq
-
-from stepcheck.refute.meaning.algebra import Row, members
-from stepcheck.refute.meaning.chance import outcomes, support
-from stepcheck.refute.meaning.constructions import head, is_infinite, shift, unfolded, within_binders
-from stepcheck.refute.meaning.domains import contains, first_of, hull, infinite_sign
+from stepcheck.refute.meaning.algebra import Row
+from stepcheck.refute.meaning.domains import infinite_sign
 from stepcheck.refute.meaning.evaluator import Evaluator, means
-from stepcheck.refute.meaning.point import Cell, Env
-from stepcheck.refute.meaning.variables import Layout, period_of
-from stepcheck.refute.values.arithmetic import EXACT, compare, sign
+from stepcheck.refute.meaning.point import Env
+from stepcheck.refute.values.arithmetic import compare, sign
 from stepcheck.refute.values.matrices import Matrix
-from stepcheck.refute.values.polynomials import Poly
-from stepcheck.refute.values.signals import NoValue, Tie, Undecided, Undefined, Value
-from stepcheck.refute.values.spans import INFINITY, Span
-from stepcheck.terms import BINDERS, WHOLE, Kind, Term, element_sort, parts
+from stepcheck.refute.values.signals import Tie, Undecided, Undefined, Value
+from stepcheck.refute.values.spans import INFINITY
+from stepcheck.terms import Kind, Term
 
 COMPARISONS = ("eq", "ne", "lt", "le", "gt", "ge")
-_FEW_WHOLE = (0, 1, 2, 3, -1, 5, -2, 10)
-_FEW_REAL = (*_FEW_WHOLE, fmpq(1, 2), fmpq(-1, 3), fmpq(7, 5))
 
 
 @means("true", "false", "sure", "empty")
@@ -116,136 +106,3 @@ def _is_solved(ev: Evaluator, relation: Term, env: Env) -> bool:
     ball = ev.cell(cell)
     faces = [ev.elsewhere(ev.point.changed(cell, ball.mid() + step * ball.rad() * 0.75)) for step in (-1, 1)]
     return sign(gap(faces[0], relation, env)) * sign(gap(faces[1], relation, env)) < 0
-
-
-def window(ev: Evaluator, binder: Term, env: Env) -> Sequence[int] | None:
-    """A stretch of an infinite range of integers, beyond which the body only repeats itself; None if none is known."""
-    domain, body = binder.args
-    if domain.op == "filter" or element_sort(binder).kind not in WHOLE:
-        return None
-    uses, periods = 0, [1]
-    for term, depth in within_binders(body):
-        uses += term.op == "bound" and term.data[0] == depth
-        if term.op == "apply" and head(term).op == "variable":
-            moving = [index for index in term.args[1:] if (found := shift(index)) and found[0] == depth]
-            uses -= len(moving)
-            periods += [period_of(ev, head(term))] if moving else []
-    if uses or 0 in periods or not _shifts_as_one(ev, body):
-        return None
-    first = first_of(ev, domain, env) or 0
-    return range(first, first + math.lcm(*periods))
-
-
-def _shifts_as_one(ev: Evaluator, body: Term) -> bool:
-    """Whether the random values in the body depend on one another alike at every index."""
-    found = list(dict.fromkeys(_random_parts(body, 0)))
-    if len(found) == 1 and not found[0][1]:
-        return True
-    layouts = [ev.cell(Cell("layout", head(term))) for term, _ in found]
-    moving = [not term.args or (len(term.args) == 2 and (shift(term.args[1]) or [None])[0] == at) for term, at in found]
-    return all(moving) and Layout.CHILD not in layouts and Layout.PAIRED not in layouts
-
-
-def _random_parts(term: Term, depth: int) -> Iterator[tuple[Term, int]]:
-    """Each occurrence of a random variable or entry, and the number of binders above it."""
-    if term.op in ("variable", "apply") and head(term).random:
-        yield term, depth
-    for place, arg in enumerate(term.args[term.op == "apply" : 1 if term.op == "abbreviation" else None]):
-        yield from _random_parts(arg, depth + (place if term.op in BINDERS else 0))
-
-
-def instances(ev: Evaluator, binder: Term, env: Env) -> tuple[Sequence[Value], bool]:
-    """Values to try for a quantifier's variable, and whether they settle it."""
-    domain = binder.args[0]
-    if not is_infinite(domain):
-        return members(ev, domain, env), True
-    sort = element_sort(binder)
-    if sort.random or sort.parameters or sort.kind not in (*WHOLE, Kind.REAL, Kind.ELEMENT):
-        raise Undecided
-    if (stretch := window(ev, binder, env)) is not None:
-        return stretch, True
-    first = first_of(ev, domain, env) or 0
-    few = [first + k for k in (_FEW_WHOLE if sort.kind in WHOLE else _FEW_REAL) if k >= 0 or sort.kind is not Kind.NAT]
-    return [each for each in few if contains(ev, domain, each, env)], False
-
-
-def is_constructed(ev: Evaluator, statement: Term) -> bool:
-    """Whether the statement holds at every index because of the way in which its variable is built."""
-    built = ev.point.constructions
-    for rule in built.recurrences.values():
-        if rule.statement is statement:
-            env: Env = ()
-            for domain in rule.domains:
-                if not is_infinite(domain):
-                    return False
-                env = (hull(ev, domain, env), *env)
-            try:
-                list(outcomes(ev, partial(ev.value, rule.source, env), True, support))  # it is defined throughout
-            except NoValue:
-                return False
-            return not any(domain.op == "filter" for domain in rule.domains)
-    homes = [rule for rule in built.homes.values() if rule.statement is statement and not rule.source.loose]
-    return any(ev.value(rule.source) and not any(domain.args for domain in rule.domains) for rule in homes)
-
-
-@means("all", "any")
-def _quantifier(ev: Evaluator, term: Term, env: Env) -> Value:
-    decisive = term.op == "any"
-    if is_infinite(term.args[0]) and is_constructed(ev, term):
-        return True
-    if not decisive and _is_nested(term) and window(ev, term, env) is None:
-        return _confirmed_by_z3(ev, term, env)  # a few values of each variable would be many, and settle nothing
-    values, complete = instances(ev, term, env)
-    if decisive in [ev.body(term, value, env) for value in values]:
-        return decisive
-    if term.random and is_infinite(term.args[0]):
-        raise Undecided  # the tables repeat, but a single outcome does not
-    if complete or _throughout(ev, term, env, hull(ev, term.args[0], env), not decisive, 5):
-        return not decisive
-    return _confirmed_by_z3(ev, term, env)
-
-
-def _is_nested(statement: Term) -> bool:
-    return all(each.op == "all" and is_infinite(each.args[0]) for each in (statement, statement.args[1]))
-
-
-def _confirmed_by_z3(ev: Evaluator, statement: Term, env: Env) -> bool:
-    if statement.op == "all" and ev.estimates and all(isinstance(each, EXACT) for each in env[: statement.loose]):
-        from stepcheck.refute.meaning.formulas import is_valid
-
-        if is_valid(ev, statement, env):
-            return True
-    raise Undecided
-
-
-def _evaluate_operands(ev: Evaluator, statement: Term, env: Env) -> None:
-    """Raises unless the statement is defined, whether or not its truth can be told."""
-    if statement.op not in ("and", "or", "not", "implies", "iff", *COMPARISONS):
-        ev.value(statement, env)
-        return
-    for operand in statement.args:
-        _evaluate_operands(ev, operand, env)
-
-
-def _throughout(ev: Evaluator, binder: Term, env: Env, span: Span, truth: bool, splits: int) -> bool:
-    """Whether the body has this truth value over all of the domain that lies in `span`, by interval arithmetic."""
-    if any(isinstance(each, Poly) for each in env[: binder.loose]):
-        return False
-    domain = unfolded(binder.args[0])
-    ev.budget.spend(5 * binder.size)
-    try:
-        if domain.op == "filter":
-            _evaluate_operands(ev, domain.args[1], (span, *env))
-        if ev.body(binder, span, env) == truth:
-            return True
-    except NoValue:
-        pass
-    try:
-        if domain.op == "filter" and not all(ev.value(part, (span, *env)) for part in parts(domain.args[1], "and")):
-            return True
-    except NoValue:
-        pass
-    low, high = span.low, span.high
-    cut = (low + high) / 2 if span.ball().is_finite() else 2 * low + 1 if low >= 0 else 2 * high - 1 if high <= 0 else 0
-    halves = Span(low, cut, span.whole), Span(cut, high, span.whole)
-    return splits > 0 and all(_throughout(ev, binder, env, half, truth, splits - 1) for half in halves)

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from functools import partial
 
 from stepcheck.refute.meaning.chance import Reading, Unset, mean, outcomes, support, typical
-from stepcheck.refute.meaning.constructions import MIRRORED, head, is_infinite, unfolded
+from stepcheck.refute.meaning.constructions import MIRRORED
 from stepcheck.refute.meaning.estimation import is_plain
 from stepcheck.refute.meaning.evaluator import Evaluator, Outcome, means
-from stepcheck.refute.meaning.logic import instances, is_constructed, related
+from stepcheck.refute.meaning.logic import related
 from stepcheck.refute.meaning.point import Env
+from stepcheck.refute.meaning.quantifiers import instances, is_constructed
+from stepcheck.refute.meaning.syntax import head, is_infinite, unfolded
 from stepcheck.refute.values.arithmetic import compare, divide, require
 from stepcheck.refute.values.functions import absolute, power
 from stepcheck.refute.values.laws import Law

@@ -10,11 +10,12 @@ from flint import arb, fmpq
 
 from stepcheck.refute.meaning import Evaluator
 from stepcheck.refute.meaning.chance import Unset, outcomes, typical
-from stepcheck.refute.meaning.constructions import unfolded
 from stepcheck.refute.meaning.evaluator import Outcome
-from stepcheck.refute.meaning.logic import COMPARISONS, gap, instances
+from stepcheck.refute.meaning.logic import COMPARISONS, gap
 from stepcheck.refute.meaning.point import Cell, Env, Point
 from stepcheck.refute.meaning.probability import holds, items_of, overlap
+from stepcheck.refute.meaning.quantifiers import instances
+from stepcheck.refute.meaning.syntax import unfolded
 from stepcheck.refute.meaning.variables import Layout
 from stepcheck.refute.search.solving import bracketed_roots, rational_roots
 from stepcheck.refute.values.arithmetic import EXACT, exact, signs

@@ -8,8 +8,8 @@ from functools import cached_property, lru_cache
 
 from flint import fmpq
 
-from stepcheck.refute.meaning.calculus import varying
-from stepcheck.refute.meaning.constructions import Constructions, constructions, head, is_infinite, unfolded
+from stepcheck.refute.meaning.constructions import Constructions, constructions
+from stepcheck.refute.meaning.syntax import head, is_infinite, unfolded, varying
 from stepcheck.refute.values.arithmetic import exact
 from stepcheck.refute.values.signals import Value
 from stepcheck.terms import TRUE, Kind, Term, element_sort, make, node, opened, substitute, variable

@@ -1,0 +1,60 @@
+"""What can be read off a term without evaluating it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from stepcheck.terms import BINDERS, WHOLE, Kind, Term, parts
+
+
+def unfolded(term: Term) -> Term:
+    return unfolded(term.args[0]) if term.op in ("abbreviation", "decimal", "always") else term
+
+
+def head(term: Term) -> Term:
+    """The variable of `a`, `a[i]` or `f(x)`, whether or not it is a matrix."""
+    return head(term.args[0]) if term.op in ("apply", "shaped") else term
+
+
+def is_infinite(domain: Term) -> bool:
+    return domain.kind is not Kind.SET
+
+
+def shift(index: Term) -> tuple[int | None, int] | None:
+    """An index such as `t + 1` as its bound variable and the number added; None if it has another form."""
+    bound, offset = None, 0
+    for part in parts(index, "add"):
+        number = part.args[0] if part.op == "neg" else part
+        if number.op == "number" and number.kind in WHOLE:
+            offset += int(number.data) * (1 if number is part else -1)
+        elif part.op == "bound" and bound is None:
+            bound = part.data[0]
+        else:
+            return None
+    return bound, offset
+
+
+def within_binders(term: Term, depth: int = 0) -> Iterator[tuple[Term, int]]:
+    """Each part that has a bound variable, and the number of binders above it. What is closed is not entered."""
+    if term.loose:
+        yield term, depth
+        for place, arg in enumerate(term.args[:1] if term.op == "abbreviation" else term.args):
+            yield from within_binders(arg, depth + (place if term.op in BINDERS else 0))
+
+
+def varying(term: Term, moving: frozenset[int] = frozenset({0})) -> list[Term]:
+    """The families and functions whose arguments depend on the bound variables `moving`, or on ranges that do."""
+    if not term.loose:
+        return []
+    if term.op in BINDERS:
+        inner = {index + 1 for index in moving} | ({0} if _moves(term.args[0], moving) else set())
+        return varying(term.args[0], moving) + varying(term.args[1], frozenset(inner))
+    found = [head(term)] if term.op == "apply" and head(term).op == "variable" and _moves(term, moving) else []
+    return found + [each for arg in term.args for each in varying(arg, moving)]
+
+
+def _moves(term: Term, moving: frozenset[int]) -> bool:
+    if term.op == "bound":
+        return term.data[0] in moving
+    inner = frozenset(index + 1 for index in moving) if term.op in BINDERS else moving
+    return term.loose > 0 and any(_moves(arg, inner if place else moving) for place, arg in enumerate(term.args))
