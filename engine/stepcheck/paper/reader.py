@@ -80,7 +80,7 @@ class _Reader:
     notation: Notation = field(default_factory=Notation)
     directives: Directives = field(default_factory=Directives)
     role: Role = Role.PLAIN
-    part: str = ""  # of a result: "statement" or "proof"
+    part: str = ""  # of a result: "statement", "proof", or "between" them
     results: int = 0
     displays: int = 0
     steps: int = 0
@@ -107,11 +107,10 @@ class _Reader:
             result = next((link.result for later in range(place, len(section)) for link in links[later]), 0)
             links[place].append(Link(section[place].place, fact, Role.PREMISE, is_inline=True, result=result))
         for link in [link for group in links for link in group]:
-            if link.formula is NOTHING and not (link.step or link.stated or link.unread):
+            has_content = link.formula is not NOTHING or link.stated
+            if not (has_content or link.step or link.unread):
                 continue
-            term = (
-                None if link.unread or (link.formula is NOTHING and not link.stated) else interpret(link, self.notation)
-            )
+            term = interpret(link, self.notation) if has_content and not link.unread else None
             if link.step:
                 link.step = replace(
                     link.step, claim=term or TRUE, unread=link.unread * (link.relation != "distributed")
@@ -205,11 +204,8 @@ class _Reader:
         return Role.PREMISE if sign.text == "define" or chain.lead in ("where", "with") else self.role
 
     def _placed(self, link: Link, passage: Passage) -> Link:
-        link.is_inline, link.passage, link.result = (
-            passage.kind == "inline",
-            self.displays,
-            self.results * bool(self.part),
-        )
+        link.is_inline, link.passage = passage.kind == "inline", self.displays
+        link.result = self.results if self.part else 0
         return link
 
     def _number(self, link: Link, written: Sequence[Lexeme]) -> None:

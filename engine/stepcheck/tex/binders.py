@@ -22,7 +22,7 @@ from stepcheck.terms import (
     variable,
 )
 from stepcheck.tex import chance
-from stepcheck.tex.ellipses import replaced
+from stepcheck.tex.idioms import INFINITE, as_range, term_by_term, unprimed
 from stepcheck.tex.keys import key_of
 from stepcheck.tex.replacing import instantiated, is_square
 from stepcheck.tex.syntax import Node
@@ -34,7 +34,6 @@ if TYPE_CHECKING:
 SQUARED = "_squared"  # ends the name of a bound variable that stands for a square
 _FIRST_LOCAL = -10  # a serial that no declared variable has
 _SORTS = {"R_bb": REALS, "Z_bb": INTEGERS, "N_bb": NATURALS, "N_bb_0": NATURALS}
-_INFINITE = Node("constant", "oo")
 _MINUS_INFINITY = node("neg", INFINITY)
 
 
@@ -49,7 +48,7 @@ def term(reader: Interpreter, phrase: Node) -> Term:
         if value.kind is Kind.INFINITE:
             return _bound(reader, "limit", make("approach", (value,), ""), kids[0], kids[2])
         if reader.value(kids[0]).op != "variable" or value.kind is Kind.MATRIX:
-            return reader.value(replaced(kids[2], kids[0], kids[1])) if _is_plain(kids[2]) else reader.opaque(phrase)
+            return reader.value(kids[2].replaced(kids[0], kids[1])) if _is_plain(kids[2]) else reader.opaque(phrase)
         return _bound(reader, "at", reader.shapes.number(value), kids[0], kids[2])
     if phrase.text in ("sum", "prod", "all", "any", "each"):
         return _discrete(reader, phrase)
@@ -76,7 +75,7 @@ def _local(reader: Interpreter, name: Node, kind: Kind = Kind.REAL) -> Term:
 def _bound(reader: Interpreter, op: str, domain: Term, name: Node, body: Node, *conditions: Node) -> Term:
     if name.kids:  # x_1 of a family, as a variable of its own
         plain = Node("symbol", f"{name.text}_{len(reader.bound) + 1}")
-        name, body = plain, replaced(body, name, plain)
+        name, body = plain, body.replaced(name, plain)
     local = _local(reader, name, Kind.INTEGER if domain.op in ("range", "ray") else Kind.REAL)
     with reader.binding(name.text, local):
         if conditions:
@@ -88,7 +87,7 @@ def _bound(reader: Interpreter, op: str, domain: Term, name: Node, body: Node, *
 
 def _end(reader: Interpreter, phrase: Node) -> Term:
     """Arithmetic with finite numbers leaves an infinite limit as it is; a scale is taken to be positive."""
-    infinite = [kid for kid in phrase.kids if any(each == _INFINITE for each in kid.walk())]
+    infinite = [kid for kid in phrase.kids if INFINITE in kid.walk()]
     if phrase.kind == "neg" and infinite:
         return INFINITY if _end(reader, infinite[0]) is not INFINITY else _MINUS_INFINITY
     if len(infinite) == 1 and (
@@ -105,19 +104,12 @@ def _name_of_set(name: Node, domain: Node) -> str:
     return domain.text if domain.kind == "symbol" and not domain.kids else f"set_{crc32(repr(domain).encode()):08x}"
 
 
-def as_range(domain: Node) -> Node:
-    is_run = domain.kind == "set" and len(domain.kids) == 1 and domain.kids[0].kids[2:] == domain.kids[0].kids[:1]
-    return domain.kids[0].kids[1] if is_run and domain.kids[0].kind == "big" else domain
-
-
 def _discrete(reader: Interpreter, phrase: Node) -> Term:
     op, (name, domain, body, *conditions) = "all" if phrase.text == "each" else phrase.text, phrase.kids
     domain = as_range(domain)
     op = "all" if op == "prod" and key_of(body) in reader.glossary.events else op
-    is_listed = domain.kind == "set" and all(each.kind in ("number", "neg") for each in domain.kids)
-    if is_listed and not conditions and op in ("sum", "prod"):
-        terms = tuple(replaced(body, name, each) for each in domain.kids)
-        return reader.term(Node("add" if op == "sum" else "mul", "", terms))
+    if op != "all" and (listed := term_by_term(phrase)):
+        return reader.term(listed)
     if domain.kind == "range":
         low, high = (_end(reader, end) for end in domain.kids)
         if low.kind is Kind.INFINITE or (high.kind is Kind.INFINITE and op != "sum"):
@@ -161,9 +153,7 @@ def _derivative(reader: Interpreter, by: Node, body: Node) -> Term:
 
 def _slope(reader: Interpreter, phrase: Node) -> Term:
     """`f''(a)`."""
-    order, call = 0, phrase
-    while call.kind == "slope":
-        order, call = order + 1, call.kids[0]
+    call, order = unprimed(phrase)
     if call.kind != "call" or len(call.kids) < 2:
         return reader.opaque(phrase)
     point, name = reader.number(call.kids[1]), Node("symbol", "t_")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from stepcheck.tex.idioms import probability
 from stepcheck.tex.neutral import holds_arguments
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.usage import is_label, stem, unwrapped
@@ -119,7 +120,7 @@ def _known(phraser: Phraser, symbol: Node, inside: Node) -> Node | None:
     if name in PROBABILITIES and not symbol.kids and (name != "p" or separators or "p" in usage.applied):
         events, given = groups(phraser, inside, "|")
         if any(_is_event(each, name == "p") for each in events):
-            return Node("chance", "", (Node("tuple", "", events), Node("tuple", "", given)))
+            return probability(events, given)
     return None
 
 

@@ -1,21 +1,21 @@
-"""Expectations, probabilities and densities, and the conventions of statistical notation."""
+"""Expectations, probabilities and densities, and what is random in a step."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from stepcheck.terms import DISTRIBUTIONS, TRUE, Kind, Term, conjunction, equal, make, mul, node, number
+from stepcheck.terms import DISTRIBUTIONS, TRUE, Kind, Term, conjunction, equal, make, mul, node
 from stepcheck.tex.glossary import CHANCE, Glossary
+from stepcheck.tex.idioms import difference
 from stepcheck.tex.keys import key_of, symbols
+from stepcheck.tex.replacing import TWO
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
+from stepcheck.tex.vocabulary import DISCRETE
 
 if TYPE_CHECKING:
     from stepcheck.tex.meaning import Interpreter
-
-_DISCRETE = ("Bernoulli", "Binomial", "Poisson")
-_TWO = number(2)
 
 
 class Setting(NamedTuple):
@@ -165,9 +165,9 @@ def _pdf(reader: Interpreter, phrase: Node) -> Term:
         return reader.opaque(phrase)
     value, shapes = reader.value(values[0]), reader.shapes
     if value.kind is not Kind.MATRIX or named.text != "Normal":
-        return node("pmf" if named.text in _DISCRETE else "pdf", law(reader, named), shapes.number(value))
-    gap = reader.value(Node("add", "", (values[0], Node("neg", "", named.kids[:1]))))
+        return node("pmf" if named.text in DISCRETE else "pdf", law(reader, named), shapes.number(value))
+    gap = reader.value(difference(values[0], named.kids[0]))
     spread = shapes.square(reader.value(named.kids[1]))
     distance = shapes.number(shapes.product([node("transpose", gap), node("inv", spread), gap]))
-    volume = mul(node("pow", mul(_TWO, make("pi")), shapes.of(gap)[0]), node("det", spread))
-    return node("div", node("exp", node("neg", node("div", distance, _TWO))), node("sqrt", volume))
+    volume = mul(node("pow", mul(TWO, make("pi")), shapes.of(gap)[0]), node("det", spread))
+    return node("div", node("exp", node("neg", node("div", distance, TWO))), node("sqrt", volume))

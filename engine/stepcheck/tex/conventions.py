@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from stepcheck.terms import ONE, Kind, Term, add, equal, node
-from stepcheck.tex.ellipses import replaced
+from stepcheck.tex.idioms import INFINITE, UNIT, difference, probability
 from stepcheck.tex.keys import key_of
 from stepcheck.tex.replacing import TWO
 from stepcheck.tex.syntax import NOTHING, Node
@@ -16,9 +16,7 @@ from stepcheck.tex.tokens import Unreadable
 if TYPE_CHECKING:
     from stepcheck.tex.meaning import Interpreter
 
-_ONE = Node("number", "1")
-_INFINITY = Node("constant", "oo")
-_EVERYWHERE = Node("interval", "", (Node("neg", "", (_INFINITY,)), _INFINITY))
+_EVERYWHERE = Node("interval", "", (Node("neg", "", (INFINITE,)), INFINITE))
 
 
 def note_density(reader: Interpreter, phrase: Node, conditional: Term) -> None:
@@ -48,7 +46,7 @@ def note_statistic(reader: Interpreter, symbol: Node) -> None:
     own = reader.named(key, name, [], True, reader.setting.is_random(key, reader.glossary))
     members = [Node("symbol", each, (index,)) for each in families]
     if spread:
-        gaps = [Node("add", "", (each, Node("neg", "", (Node("symbol", f"{each.text}_bar"),)))) for each in members]
+        gaps = [difference(each, Node("symbol", f"{each.text}_bar")) for each in members]
         members = [Node("mul", "", (gaps[0], gaps[-1]))]
     try:
         total, count = reader.value(Node("big", "sum", (index, over, members[0]))), reader.number(over.kids[1])
@@ -87,7 +85,7 @@ def note_distribution_function(reader: Interpreter, phrase: Node, term: Term) ->
     if named and len(phrase.kids) == 2 and reader.setting.is_random(named[1], reader.glossary) and not term.random:
         below = Node("relation", "le", (Node("symbol", named[1]), phrase.kids[1]))
         with suppress(Unreadable):
-            chance = reader.term(Node("chance", "", (Node("tuple", "", (below,)), Node("tuple"))))
+            chance = reader.term(probability([below]))
             reader.conventions[equal(term, chance)] = f"{named[0]} is a distribution function"
 
 
@@ -108,10 +106,10 @@ def note_total(reader: Interpreter, phrase: Node, total: Term) -> None:
     weighed = Node("mul", "", (margin, *factors)) if factors else margin
     if name in weighed.walk():
         value = Node("symbol", name.text.upper())
-        is_plain = margin == _ONE and "|" not in density.text.rstrip("|") and len(name.text) == 1
+        is_plain = margin == UNIT and "|" not in density.text.rstrip("|") and len(name.text) == 1
         if not is_plain or reader.setting.drawn or not reader.setting.is_random(value.text, reader.glossary):
             return
-        weighed = Node("moment", "E", (Node("tuple", "", (replaced(weighed, name, value),)), Node("tuple"), NOTHING))
+        weighed = Node("moment", "E", (Node("tuple", "", (weighed.replaced(name, value),)), Node("tuple"), NOTHING))
     with suppress(Unreadable):
         reader.conventions[equal(total, reader.number(weighed))] = (
             f"the density of {name.text} is taken over all its values"
@@ -121,20 +119,16 @@ def note_total(reader: Interpreter, phrase: Node, total: Term) -> None:
 def _margin(factor: Node, name: Node) -> Node | None:
     """What is left of a density once `name` is summed out; None if the factor is no density of it."""
     if factor.kind == "chance":
-        return (
-            _ONE
-            if factor.kids
-            == (Node("tuple", "", (Node("relation", "eq", (Node("symbol", name.text.upper()), name)),)), Node("tuple"))
-            else None
-        )
+        takes_value = Node("relation", "eq", (Node("symbol", name.text.upper()), name))
+        return UNIT if factor == probability([takes_value]) else None
     if factor.kind != "call" or factor.kids[1:].count(name) != 1:
         return None
     head, *values = factor.kids
     if not factor.text:
-        return _ONE if values == [name] and head.text in (f"f_{name.text.upper()}", f"p_{name.text.upper()}") else None
+        return UNIT if values == [name] and head.text in (f"f_{name.text.upper()}", f"p_{name.text.upper()}") else None
     left, _, right = factor.text.partition("|")
     names, place = left.split(","), values.index(name)
     if place >= len(names) or head.text not in ("p", "q"):
         return None
     del names[place], values[place]
-    return Node("call", f"{','.join(names)}|{right}", (head, *values)) if names else _ONE
+    return Node("call", f"{','.join(names)}|{right}", (head, *values)) if names else UNIT

@@ -23,7 +23,7 @@ def elided(operator: str, items: Sequence[Node]) -> list[Node]:
             second = Node("number", str(int(first.text) + 1)) if first.text.isdigit() else None
             if start == place - 1 and start and _pattern(items[start - 1], items[start], set()) == pattern:
                 break  # the first two do not differ by 1
-            if start == place - 1 or (second and _instance(pattern, second) == items[place - 1]):
+            if start == place - 1 or (second and pattern.replaced(INDEX, second) == items[place - 1]):
                 run = Node("big", operator, (INDEX, Node("range", "", (first, last)), pattern))
                 return [*items[:start], run, *elided(operator, items[place + 2 :])]
     if operator == "each":  # it may yet be the argument of something arbitrary
@@ -42,13 +42,3 @@ def _pattern(first: Node, last: Node, ends: set[tuple[Node, Node]]) -> Node | No
         return None
     kids = [_pattern(*pair, ends) for pair in zip(first.kids, last.kids, strict=True)]
     return first._replace(kids=tuple(filter(None, kids))) if all(kids) else None
-
-
-def _instance(pattern: Node, value: Node) -> Node:
-    return replaced(pattern, INDEX, value)
-
-
-def replaced(phrase: Node, old: Node, new: Node) -> Node:
-    if phrase == old:
-        return new
-    return phrase._replace(kids=tuple(replaced(kid, old, new) for kid in phrase.kids)) if phrase.kids else phrase

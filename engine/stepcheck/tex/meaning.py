@@ -28,6 +28,7 @@ from stepcheck.terms import (
 from stepcheck.tex import binders, chance, conventions, matrices
 from stepcheck.tex.chance import Setting
 from stepcheck.tex.glossary import Glossary
+from stepcheck.tex.idioms import INFINITE, spelt_out
 from stepcheck.tex.keys import key_of, key_of_variable, symbols
 from stepcheck.tex.lexemes import BLANK
 from stepcheck.tex.shapes import as_number, unknown_size
@@ -37,7 +38,6 @@ from stepcheck.tex.tokens import Unreadable
 MAX_DIGITS = 1_000
 _CONSTANTS = {"pi": make("pi"), "oo": INFINITY, "e": node("exp", ONE)}
 _COUNTS = {"beta": 2, "binom": 2, "floor": 1, "ceil": 1, "sign": 1, **dict.fromkeys(FUNCTIONS, 1)}
-_RECIPROCALS = {"cot": "tan", "sec": "cos", "csc": "sin"}
 _CONSTRUCTS = {"tuple": "a list of values", "set": "a set", "law": "a distribution used as a value"}
 
 
@@ -102,7 +102,7 @@ class Interpreter:
             case "add":
                 return add(*shapes.alike([self.term(kid) for kid in kids]))
             case "neg":
-                return node("neg", INFINITY if kids[0] == Node("constant", "oo") else self.value(kids[0]))
+                return node("neg", INFINITY if kids[0] == INFINITE else self.value(kids[0]))
             case "mul" if all(key_of(kid) in self.glossary.events for kid in kids):
                 return node("and", *map(self.statement, kids))
             case "mul":
@@ -151,11 +151,11 @@ class Interpreter:
         if name == "0_vec":
             return ZERO
         conventions.note_statistic(self, phrase)
-        return self.named(
-            key, name, list(map(self.number, phrase.kids)), True, self.setting.is_random(key, self.glossary)
-        )
+        indices = list(map(self.number, phrase.kids))
+        return self.named(key, name, indices, indexed=True, random=self.setting.is_random(key, self.glossary))
 
     def named(self, key: str, name: str, arguments: Sequence[Term], indexed: bool, random: bool = False) -> Term:
+        """The symbol with this key, in the sort and shape that the glossary gives it, at its indices or arguments."""
         glossary = self.glossary
         form = glossary.forms.get(key, "number")
         kind = Kind.NAT if key in glossary.sizes else Kind.INTEGER if key in glossary.integers else Kind.REAL
@@ -176,9 +176,8 @@ class Interpreter:
         values = {}
         for each in term.free:
             key, sort = key_of_variable(each), each.data.sort
-            random = sort.random or (
-                self.setting.is_random(key, self.glossary) and sort.indexed >= bool(sort.parameters)
-            )
+            is_function = bool(sort.parameters) and not sort.indexed
+            random = sort.random or (self.setting.is_random(key, self.glossary) and not is_function)
             own = self.named(key, each.data.name, [ONE] * len(sort.parameters), sort.indexed, random)
             values[each] = next(part for part in own.subterms() if part.op == "variable")
         return substitute(term, {old: new for old, new in values.items() if old.kind is not Kind.SET})
@@ -294,22 +293,6 @@ class Interpreter:
         for value, condition in reversed(list(zip(values, conditions[:-1], strict=False))):
             term = node("if", self.statement(condition), value, term)
         return term
-
-
-def spelt_out(function: Node) -> Node:
-    """A function that has no operator of its own, in terms of those that have."""
-    name, one = function.text, Node("number", "1")
-
-    def complement(phrase: Node) -> Node:
-        return Node("add", "", (one, Node("neg", "", (phrase,))))
-
-    if name in _RECIPROCALS:
-        return Node("div", "", (one, function._replace(text=_RECIPROCALS[name])))
-    if name == "erfc":
-        return complement(function._replace(text="erf"))
-    if name == "logit":
-        return Node("function", "log", (Node("div", "", (function.kids[0], complement(function.kids[0]))),))
-    return function
 
 
 def _literal(text: str) -> Term:

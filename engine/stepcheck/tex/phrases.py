@@ -20,6 +20,7 @@ from dataclasses import dataclass, field
 from stepcheck.tex import calls, rows
 from stepcheck.tex.calculus import differentiates
 from stepcheck.tex.ellipses import elided
+from stepcheck.tex.idioms import MINUS_ONE
 from stepcheck.tex.lexemes import MAX_NESTING
 from stepcheck.tex.neutral import joined
 from stepcheck.tex.syntax import NOTHING, Node
@@ -117,13 +118,9 @@ class Phraser:
     def sentence(self, node: Node) -> Node:
         words = {kid.text for kid in node.kids if kid.kind in ("words", "arrow")}
         if len(node.kids) == 3 and node.kids[1].text in _QUANTIFIERS:
-            return rows.Row(
-                self,
-                [
-                    Node("scripted", "", (Node("operator", _QUANTIFIERS[node.kids[1].text]), node.kids[2], NOTHING)),
-                    Node("fence", "(", node.kids[:1]),
-                ],
-            ).whole()
+            body, quantifier, extent = node.kids
+            operator = Node("scripted", "", (Node("operator", _QUANTIFIERS[quantifier.text]), extent, NOTHING))
+            return rows.Row(self, [operator, Node("fence", "(", (body,))]).whole()
         if words - {"and"} and words != {"or"}:
             raise Unreadable(f"the words `{min(words - {'and'})}` inside a formula")
         return Node(words.pop() if words else "tuple", "", self.listed(node))
@@ -218,7 +215,7 @@ class Phraser:
         if above.text == "T_up" or (above.text == "T" and "T" not in self.usage.limits):
             return Node("transpose", "", (base,))
         if above.kind == "row" and [kid.text.removesuffix("_up") for kid in above.kids] == ["-", "T"]:
-            return Node("transpose", "", (Node("pow", "", (base, rows.MINUS_ONE)),))
+            return Node("transpose", "", (Node("pow", "", (base, MINUS_ONE)),))
         if above.text in ("c_up", "C_up"):
             return Node("not", "", (base,))
         if is_label(above):

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from stepcheck.tex import calculus, calls
 from stepcheck.tex.ellipses import elided
+from stepcheck.tex.idioms import INFINITE, MINUS_ONE, UNIT
 from stepcheck.tex.neutral import WHOLE, holds_arguments, items_of, joined, mentions, scripts_of
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
@@ -15,7 +16,6 @@ from stepcheck.tex.usage import is_raised_twice, is_simple, stem, unwrapped
 if TYPE_CHECKING:
     from stepcheck.tex.phrases import Phraser
 
-MINUS_ONE = Node("neg", "", (Node("number", "1"),))
 BASES = ("2", "10")  # that a plain `log` may have, each a kind of doubt
 MOST_OPERATORS = 200
 _UNMODELLED = {"kron": "a Kronecker product", "hadamard": "an entrywise product", "compose": "a composition"}
@@ -41,6 +41,8 @@ def evaluated(phraser: Phraser, body: Node, below: Node, above: Node) -> Node:
 
 
 class Row:
+    """Each method takes what it reads from the front of `items`."""
+
     def __init__(self, phraser: Phraser, items: Sequence[Node]) -> None:
         self.phraser, self.items = phraser, list(items)
         if sum(unwrapped(item).kind in ("operator", "function") for item in items) > MOST_OPERATORS:
@@ -121,11 +123,8 @@ class Row:
             return Node("add", "", (item, self.factor()))
         if stem(item) == "nabla":
             return calculus.gradient(self, item)
-        if stem(item) == "count" and stem(self.ahead):
-            self.items[0] = _prefixed("count", self.ahead)
-            return self.factor()
-        if stem(item) == "Delta" and item.kind == "letter" and stem(self.ahead):
-            self.items[0] = _prefixed("Delta", self.ahead)
+        if (stem(item) == "count" or item == Node("letter", "Delta")) and stem(self.ahead):  # #A and Δx are names
+            self.items[0] = _prefixed(stem(item), self.ahead)
             return self.factor()
         if stem(item) and not is_raised_twice(item) and (call := phraser.call(self, item)):
             return call
@@ -238,7 +237,7 @@ def domain_of(phraser: Phraser, entry: Node, above: Node) -> tuple[Node, list[No
     if entry.kind != "relation":
         known = phraser.usage.ranges.get(stem(entry))
         if above is not NOTHING:
-            return Node("range", "", (Node("number", "1"), phrase(above))), []
+            return Node("range", "", (UNIT, phrase(above))), []
         return domain_of(phraser, *known) if known and known[0].kind == "relation" else (WHOLE, [])
     signs, sides = [sign.text for sign in entry.kids[1::2]], entry.kids[::2]
     if signs == ["tends"]:
@@ -254,11 +253,12 @@ def domain_of(phraser: Phraser, entry: Node, above: Node) -> tuple[Node, list[No
     if signs == ["le", "le"]:
         return Node("range", "", (phrase(sides[0]), phrase(sides[2]))), []
     if signs == ["ge"]:
-        return Node("range", "", (phrase(sides[1]), Node("constant", "oo"))), []
+        return Node("range", "", (phrase(sides[1]), INFINITE)), []
     return domain_of(phraser, variable_of(entry), above)[0], [phrase(entry)]
 
 
 def variable_of(entry: Node) -> Node:
+    """The `i` of `i`, of `i = 1` and of `1 <= i <= n`."""
     sides = entry.kids[::2] if entry.kind == "relation" else (entry,)
     variable = sides[len(sides) // 3]
     if not stem(variable):

@@ -34,6 +34,9 @@ class Node(NamedTuple):
     def letters(self) -> list[str]:
         return [node.text for node in self.walk() if node.kind == "letter"]
 
+    def replaced(self, old: Node, new: Node) -> Node:
+        return new if self == old else self._replace(kids=tuple(kid.replaced(old, new) for kid in self.kids))
+
 
 NOTHING = Node("nothing")
 

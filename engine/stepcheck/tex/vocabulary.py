@@ -122,6 +122,7 @@ COUNTERS = frozenset("ijklmnKMN")  # letters that are taken to tend to infinity 
 MOMENTS = _spellings(E="E_up E_bb E_vec", Var="Var var V_bb V_up", Cov="Cov cov")
 PROBABILITIES = frozenset({"P", "Pr", "P_up", "P_bb", "Prob", "p"})
 DIVERGENCES = frozenset({"KL", "D_KL", "D_up_KL", "D_cal_KL"})
+DISCRETE = ("Bernoulli", "Binomial", "Poisson")
 LAWS = _spellings(
     Normal="N_cal N_up Normal", Gamma="Gam Gamma_up Ga", Beta="Bet Beta Beta_up", Binomial="Bin Binomial Binom",
     Poisson="Poiss Poisson Pois", Bernoulli="Bern Bernoulli Ber", Exponential="Exp Exponential",

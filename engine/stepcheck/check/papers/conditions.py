@@ -118,17 +118,15 @@ def _positive(term: Term) -> Iterator[Term]:
 
 def _definite(claim: Term) -> Iterator[Term]:
     """A matrix that is inverted or weighs a quadratic form, and is never transposed, is taken for a covariance."""
-    parts = [part for part in claim.subterms() if not part.loose or part.op in ("scalar", "inv", "det")]
     transposed = {part.args[0] for part in claim.subterms() if part.op == "transpose"}
-    for part in parts:
-        inside = part.args[0] if part.op in ("inv", "det", "scalar") else ZERO
+    for part in [part for part in claim.subterms() if part.op in ("inv", "det", "scalar")]:
+        inside = part.args[0]
         factors = inside.args if inside.op == "mul" else (inside,)
         square = [each for each in factors if len(set(shape(each) or ())) == 1]
         if len(square) == 1 and (part.op == "scalar" or sum(each.kind is Kind.MATRIX for each in factors) == 1):
-            for each in factors:
-                sizes = shape(each)
-                if each.op == "shaped" and sizes and sizes[0] is sizes[1] and each not in transposed and not each.loose:
-                    yield node("posdef", each)
+            (matrix,) = square
+            if matrix.op == "shaped" and matrix not in transposed and not matrix.loose:
+                yield node("posdef", matrix)
 
 
 def _moments(claim: Term) -> Iterator[Term]:

@@ -130,5 +130,5 @@ def _connected(candidates: list[Said], letters: frozenset[str]) -> list[Said]:
 def _origin(said: Said, premise: Premise) -> Origin:
     link, case = said.link, said.limits.case
     name = f"({link.labels[0]})" if link.labels else f"line {link.place.line}"
-    remarks = [*[case.words for case in [case] if case], *["which is not verified"] * premise.is_unverified]
-    return Origin(", ".join([name, *remarks]), link.place.line, case)
+    words = [name, case.words if case else "", "which is not verified" if premise.is_unverified else ""]
+    return Origin(", ".join(filter(None, words)), link.place.line, case)

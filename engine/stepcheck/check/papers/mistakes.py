@@ -49,7 +49,7 @@ def mistake_in(suspect: Suspect, budget: int) -> Mistake | str:
     """Or else why it is not known to be one; nothing if it did not even fail."""
     rules, reasons = rules_of(suspect.premises), []
     for readings in zip(*map(_by_entries, suspect.readings), strict=False):
-        found = _Inquiry(suspect._replace(readings=readings), suspect.premises, rules, budget).finding()
+        found = _Inquiry(suspect._replace(readings=readings), rules, budget).finding()
         if isinstance(found, Mistake):
             return found
         reasons.append(found)
@@ -76,7 +76,6 @@ def _by_entries(claim: Term) -> list[Term]:
 @dataclass
 class _Inquiry:
     suspect: Suspect
-    premises: Sequence[Premise]
     rules: Sequence[Rule]
     budget: int
 
@@ -131,11 +130,11 @@ class _Inquiry:
 
     def _facts(self, form: Form) -> list[Premise]:
         """A counterexample lies where the equations that were used hold."""
-        return [*facts_about(form, self.premises), *map(Premise, form.range)]
+        return [*facts_about(form, self.suspect.premises), *map(Premise, form.range)]
 
     def _source(self, claim: Term) -> list[Premise]:
         """The equation on the row before, if this one has no other symbols."""
-        before = [each for each in self.premises if each.is_source]
+        before = [each for each in self.suspect.premises if each.is_source]
         return [each for each in before[:1] if each.statement.free == claim.free]
 
     def _can_stand_alone(self, form: Form) -> bool:
@@ -160,7 +159,7 @@ class _Inquiry:
 
     def _contradicts_its_proof(self, form: Form) -> bool:
         """Whether a conclusion gives a name another value. A symbol such as "some constant C" may be that value."""
-        known = {symbol for each in self.premises for symbol in each.statement.free}
+        known = {symbol for each in self.suspect.premises for symbol in each.statement.free}
         is_given = any(rule.left is self.suspect.readings[0].args[0] for rule in form.rules)
         return self.suspect.is_conclusion and is_given and form.claim.free <= known
 
@@ -173,14 +172,15 @@ class _Inquiry:
 
     def _holds_beyond_ranges(self) -> bool:
         """Whether the author may have used an equation at values for which it is not known to be meant."""
-        rules = rules_of([each._replace(parameters=parameters_of(each.statement), range=()) for each in self.premises])
+        premises = self.suspect.premises
+        rules = rules_of([each._replace(parameters=parameters_of(each.statement), range=()) for each in premises])
         start = spelt_out(Form(self.suspect.readings[0]), rules)
         whole = start and unfolded(start, [rule for rule in rules if not rule.premise.is_own])
         return not whole or bool(glance(whole.claim, self._facts(whole)))
 
     def _constraints(self, form: Form) -> list[Premise]:
         """Equations among the claim's own symbols, which a counterexample must satisfy."""
-        equations = [each for each in self.premises if each.statement.op == "eq" and each not in form.premises]
+        equations = [each for each in self.suspect.premises if each.statement.op == "eq" and each not in form.premises]
         near = [each for each in equations if each.statement.free and each.statement.free <= form.claim.free]
         return [each for each in near if not glance(each.statement, ())]
 
@@ -213,11 +213,9 @@ def _calls(term: Term) -> set[Term]:
 
 
 def _is_lopsided(claim: Term) -> bool:
-    """Whether a function or a moment stands on one side only, or a side is a bare name."""
-    sides = claim.args[:2]
-    return len({frozenset(_heads(side)) for side in sides}) > 1 or any(
-        side.op in ("variable", "shaped") for side in sides[:1]
-    )
+    """Whether a function or a moment stands on one side only, or the left side is a bare name."""
+    left, right = claim.args[:2]
+    return _heads(left) != _heads(right) or left.op in ("variable", "shaped")
 
 
 def _symbols(term: Term) -> set[Term]:

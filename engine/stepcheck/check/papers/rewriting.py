@@ -126,9 +126,8 @@ def _letter(variable: Term) -> _Letter:
 
 def _namesakes(bound: Term, term: Term) -> Iterator[Term]:
     for free in [each for each in sorted(term.free) if not each.data.serial]:
-        if free.data.sort.parameters == bound.data.sort.parameters and (free.kind is Kind.MATRIX) == (
-            bound.kind is Kind.MATRIX
-        ):
+        is_alike = (free.kind is Kind.MATRIX) == (bound.kind is Kind.MATRIX)
+        if is_alike and free.data.sort.parameters == bound.data.sort.parameters:
             yield from [free] * (free.data.name == bound.data.name)
             yield from [node("pow", free, TWO)] * (free.data.name + SQUARED == bound.data.name)
 

@@ -13,14 +13,11 @@ from stepcheck.script.errors import Syntax, rewritten
 from stepcheck.script.latex.phrases import declared_as, indices_among
 from stepcheck.script.tokens import retyped
 from stepcheck.terms import ONE, RELATIONS, WHOLE, Kind, Term, node, shape
-from stepcheck.tex.binders import as_range
-from stepcheck.tex.ellipses import replaced
+from stepcheck.tex.idioms import INFINITE, MINUS_ONE, UNIT, as_range, spelt_out, term_by_term, unprimed
 from stepcheck.tex.matrices import written_out
-from stepcheck.tex.meaning import spelt_out
-from stepcheck.tex.rows import MINUS_ONE
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
-from stepcheck.tex.vocabulary import COUNTERS
+from stepcheck.tex.vocabulary import COUNTERS, DISCRETE
 
 Part = Node | Term  # a phrase, or what one has been found to mean
 
@@ -29,8 +26,7 @@ _CONSTANTS = {
     "N_bb": "nat", "N_bb_0": "nat",
 }  # fmt: skip
 _CONNECTIVES = {"and": "conjunction", "or": "disjunction", "not": "negated"}
-_DISCRETE = ("Bernoulli", "Binomial", "Poisson")
-_ZERO, _INFINITE = Node("number", "0"), Node("constant", "oo")
+_ZERO = Node("number", "0")
 _CONSTRUCTS = {
     "tuple": "a list of values", "set": "this kind of set", "whole": "a sum or integral with no limits",
     "dots": "an ellipsis whose pattern is not clear",
@@ -48,25 +44,23 @@ class Translator:
         return retyped(self.place.children[0], "NAME", text)
 
     def _tree(self, rule: str, *children: Any) -> Syntax:
-        return rewritten(self.place, rule, list(children))
+        parts = [self._later(each) if isinstance(each, Node | Term) else each for each in children]
+        return rewritten(self.place, rule, parts)
 
     def _later(self, part: Part) -> Syntax:
-        return self._tree("latex", self.place.children[0], part)
+        return rewritten(self.place, "latex", [self.place.children[0], part])
 
     def _value(self, phrase: Node) -> Term:
         return self.context.term(self._later(phrase))
 
     def _by(self, rule: str, *children: Any) -> Term:
-        parts = [self._later(each) if isinstance(each, Node | Term) else each for each in children]
-        return self.context.reading.rules[rule](self.context, self._tree(rule, *parts))
+        return self.context.reading.rules[rule](self.context, self._tree(rule, *children))
 
     def _infix(self, rule: str, sign: Any, operands: Sequence[Part]) -> Term:
         return self._by(rule, *[each for operand in operands for each in (sign, operand)][1:])
 
     def _arguments(self, parts: Sequence[Part | Syntax]) -> Syntax:
-        return self._tree(
-            "arguments", *[self._later(each) if isinstance(each, Node | Term) else each for each in parts]
-        )
+        return self._tree("arguments", *parts)
 
     def _builtin(self, name: str, *arguments: Part | Syntax, given: Sequence[Node] = ()) -> Term:
         """No declaration hides it: `\\Gamma` is not the script's `gamma`."""
@@ -86,11 +80,11 @@ class Translator:
         phrase = as_range(phrase)
         if phrase.kind == "symbol" and (phrase.kids or self.context.scope.get(self._name(phrase))):
             name = self._tree("name", self._name(phrase))
-            return self._tree("index", name, *map(self._later, phrase.kids)) if phrase.kids else name
+            return self._tree("index", name, *phrase.kids) if phrase.kids else name
         if phrase.kind in ("range", "interval"):
-            return self._tree("range", *map(self._later, phrase.kids))
+            return self._tree("range", *phrase.kids)
         if phrase.kind == "tuple" and len(phrase.kids) == 2 and phrase.text:
-            low, high = map(self._later, phrase.kids)
+            low, high = phrase.kids
             return self._tree("interval", phrase.text[0], low, ",", high, ")" if phrase.text[-1] == "(" else "]")
         return self._generator(phrase) if phrase[:2] == ("big", "each") else self._later(phrase)
 
@@ -163,20 +157,16 @@ class Translator:
             raise Unreadable("an operator over something that is not a variable")
         if variable.kids:  # x_1 of a family, as a variable of its own
             plain = Node("symbol", f"{variable.text}_{self.context.reading.nesting}")
-            return self._generator(replaced(phrase, variable, plain))
+            return self._generator(phrase.replaced(variable, plain))
         name = self._name(variable)
         if domain.kind == "approach":
-            point = self._later(domain.kids[0])
-            clause = self._tree("approach", name, self._limit_sort(phrase), point, domain.text or None)
+            clause = self._tree("approach", name, self._limit_sort(phrase), domain.kids[0], domain.text or None)
         else:
             both = conditions[0] if len(conditions) == 1 else Node("and", "", tuple(conditions))
-            clause = self._tree("clause", name, self._written(domain), self._later(both) if conditions else None)
+            clause = self._tree("clause", name, self._written(domain), both if conditions else None)
         nests = body[:2] == phrase[:2] == ("big", "each")
-        return self._tree("generator", *([self._later(body), clause] if not nests else self._nested(body, clause)))
-
-    def _nested(self, inner: Node, clause: Syntax) -> list[Syntax]:
-        body, *clauses = self._generator(inner).children
-        return [body, clause, *clauses]
+        innermost, *clauses = self._generator(body).children if nests else [body]
+        return self._tree("generator", innermost, clause, *clauses)
 
     def _limit_sort(self, limit: Node) -> str:
         """As the limit says, or else the variable's declaration, or else its letter."""
@@ -188,15 +178,12 @@ class Translator:
             return _CONSTANTS[sorts[conditions[0]]]
         declared = self.context.scope.get(self._name(variable))
         counts = declared.kind in WHOLE if isinstance(declared, Term) else variable.text in COUNTERS
-        return "nat" if counts and approach.kids[0] == _INFINITE else "real"
+        return "nat" if counts and approach.kids[0] == INFINITE else "real"
 
     def _binder(self, phrase: Node) -> Term:
-        op, (variable, domain, body, *conditions) = phrase.text, phrase.kids
-        is_listed = domain.kind == "set" and all(each.kind in ("number", "neg") for each in domain.kids)
-        if is_listed and not conditions and op in ("sum", "prod") and len(set(domain.kids)) == len(domain.kids):
-            terms = tuple(replaced(body, variable, each) for each in domain.kids)
-            return self.term(Node("add" if op == "sum" else "mul", "", terms))
-        generator = self._generator(phrase)
+        if listed := term_by_term(phrase):
+            return self.term(listed)
+        op, generator = phrase.text, self._generator(phrase)
         if op == "filter":
             return self._by("subset", *generator.children[1].children)
         if op == "each":
@@ -211,19 +198,17 @@ class Translator:
         if phrase.kind == "derivative":
             return self._builtin("grad" if self._value(variable).kind is Kind.MATRIX else "diff", *rest, by)
         value, body = rest
-        if _INFINITE in (value, *value.kids[: value.kind == "neg"]):
+        if INFINITE in (value, *value.kids[: value.kind == "neg"]):
             return self.term(Node("big", "limit", (variable, Node("approach", "", (value,)), body)))
         if variable.kind == "symbol" and not variable.kids and not self.context.scope.get(self._name(variable)):
             inner = self.context.inner()  # as in `[t^2]_{t=0}^{1}`, where nothing else speaks of t
             inner.scope.add(self._name(variable).value, inner.fresh(self._name(variable)))
             return Translator(inner, self.place).term(phrase)
-        return self._builtin("at", body, self._tree("comparison", by, self._tree("relation", "="), self._later(value)))
+        return self._builtin("at", body, self._tree("comparison", by, self._tree("relation", "="), value))
 
     def _slope(self, phrase: Node) -> Term:
         """`f''(a)`."""
-        order, call = 0, phrase
-        while call.kind == "slope":
-            order, call = order + 1, call.kids[0]
+        call, order = unprimed(phrase)
         if call.kind != "call":
             raise Unreadable("a prime on this function")
         function, point, *others = call.kids
@@ -266,7 +251,7 @@ class Translator:
             return self._by("disjunction", *[Node("relation", "eq", (left, each)) for each in right.kids])
         if op in ("member", "distributed"):
             return self._by("membership" if op == "member" else op, left, self._written(right))
-        if op == "lt" and right == _INFINITE:
+        if op == "lt" and right == INFINITE:
             return self._finite(left)
         if op not in RELATIONS:
             raise Unreadable(f"a relation of the kind `{op}`")
@@ -276,7 +261,7 @@ class Translator:
         """`E|X|^k < oo` says that X has k moments."""
         if phrase[:2] == ("moment", "E") and phrase.kids[1:] == (Node("tuple"), NOTHING):
             (value, *others) = phrase.kids[0].kids
-            size, order = value.kids if value.kind == "pow" else (value, Node("number", "1"))
+            size, order = value.kids if value.kind == "pow" else (value, UNIT)
             if size.kind == "abs" and not others:
                 return self._builtin("moments", *size.kids, order)
         return self._builtin("defined", phrase)
@@ -288,5 +273,5 @@ class Translator:
         if kind == "divergence":
             return self._builtin("KL", *kids)
         if kind == "density":
-            return self._builtin("pmf" if kids[0].text in _DISCRETE else "pdf", *kids)
+            return self._builtin("pmf" if kids[0].text in DISCRETE else "pdf", *kids)
         raise Unreadable(_CONSTRUCTS.get(kind, f"`{phrase.text or kind}` as it is used here"))

@@ -10,7 +10,8 @@ from stepcheck.script.scope import Scope
 from stepcheck.terms import ONE, Kind, Term, shape
 from stepcheck.tex import calls
 from stepcheck.tex.calculus import differentiates
-from stepcheck.tex.ellipses import INDEX, replaced
+from stepcheck.tex.ellipses import INDEX
+from stepcheck.tex.idioms import INFINITE, probability
 from stepcheck.tex.neutral import holds_arguments, items_of, joined, scripts_of
 from stepcheck.tex.phrases import Phraser
 from stepcheck.tex.rows import Row
@@ -89,7 +90,7 @@ class DeclaredPhraser(Phraser):
         """The index that an ellipsis implies gets a letter that is not in use."""
         phrase, taken = super().whole(formula), formula.letters()
         letters = (letter * count for count in range(1, len(taken) + 2) for letter in "kij")
-        return replaced(phrase, INDEX, Node("symbol", next(each for each in letters if each not in taken)))
+        return phrase.replaced(INDEX, Node("symbol", next(each for each in letters if each not in taken)))
 
     def sentence(self, node: Node) -> Node:
         return sentences.sentence(self, node.kids)
@@ -111,7 +112,7 @@ class DeclaredPhraser(Phraser):
             return self.phrase(inside)
         ends = parts(inside)
         if len(ends) in (2, 3) and ends[1].kind == "dots":
-            return Node("range", "", (*map(self.phrase, ends[::2]), Node("constant", "oo"))[:2])
+            return Node("range", "", (*map(self.phrase, ends[::2]), INFINITE)[:2])
         return super().fence(node)
 
     def table(self, node: Node) -> Node:
@@ -133,6 +134,7 @@ class DeclaredPhraser(Phraser):
         return super().phrase(node)
 
     def symbol(self, node: Node) -> tuple[Node, Node]:
+        """The longest start of the subscript that makes a declared name is a label, and the rest are indices."""
         below, name = scripts_of(node)[0], stem(node)
         if below is NOTHING or node.kids[0].kind == "scripted":
             return super().symbol(node)
@@ -143,11 +145,8 @@ class DeclaredPhraser(Phraser):
             count = _parameters(self._meaning(label), indexed=True)
             if cut == len(entries) and self._meaning(label) and not count and not _has_arithmetic(below):
                 return symbol._replace(text=label), rest
-            if (
-                cut < len(entries)
-                and (not cut or below.kind == "list")
-                and (count := count or (not cut and name in self.members))
-            ):
+            count = count or int(not cut and name in self.members)
+            if count and cut < len(entries) and (not cut or below.kind == "list"):
                 indices = indices_among(self._indices(Node("list", "", below.kids[2 * cut :]) if cut else below), count)
                 return Node("symbol", label, indices + symbol.kids), rest
         if name.removesuffix("_vec") == "I" and below.kind == "row" and all(kid.kind != "times" for kid in below.kids):
@@ -177,10 +176,8 @@ class DeclaredPhraser(Phraser):
         if not meaning and symbol.text in ("pi", "e", "e_up", "oo"):
             return None
         if is_bracket and not meaning and symbol.text in PROBABILITIES:
-            groups = calls.groups(self, bracket.kids[0], "|")
-            return row.rescripted(
-                row.items.pop(0), Node("chance", "", tuple(Node("tuple", "", each) for each in groups))
-            )
+            value = probability(*calls.groups(self, bracket.kids[0], "|"))
+            return row.rescripted(row.items.pop(0), value)
         return super().call(row, name)
 
 
