@@ -5,24 +5,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations, permutations, product
 
-from stepcheck.kernel import Theorem, conjoin, convert
+from stepcheck.kernel import Theorem, conjoin
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import atoms, factors, tidy, top_atoms
 from stepcheck.search.registry import attempt, needed
-from stepcheck.search.rewriting import by_algebra, in_argument
 from stepcheck.search.tactics.sight import Sight, has_total
 from stepcheck.search.tactics.termwise import is_nonnegative
+from stepcheck.search.theories.building import other_factors
 from stepcheck.search.theories.linear import Linear
-from stepcheck.terms import (
-    ONE,
-    ZERO,
-    Term,
-    less,
-    minus,
-    mul,
-    node,
-    over,
-)
+from stepcheck.search.theories.using import said_of
+from stepcheck.terms import ONE, ZERO, Term, less, minus, mul, node, over
 
 
 def _weighted(sight: Sight) -> Iterator[tuple[Linear, Term, Term]]:
@@ -66,14 +58,15 @@ def tangents(sight: Sight) -> Iterator[Theorem | None]:
 
 
 def _by_tangent(ctx: Context, term: Term, above: bool) -> Theorem:
+    """⊢ term <= a bound if `above`, or else ⊢ a bound <= term, for nested sums of a weight times a logarithm."""
     if term.op in ("sum", "series"):
         linear, body = Linear.of(ctx, term)
         order = _by_tangent(linear.inner, body, above)
         return linear.law("monotone", linear.throughout(order), f=order.left, g=order.right)
     logarithm = needed(next((each for each in factors(term) if each.op == "log"), None))
-    weight, value = mul(*[each for each in factors(term) if each is not logarithm]), logarithm.args[0]
+    weight, value = other_factors(term, logarithm), logarithm.args[0]
     law = ctx.law("weighted_log_below" if above else "weighted_log_above", c=weight, d=value)
-    return convert(in_argument(law.statement, 1 - above, by_algebra(ctx, mul(weight, logarithm), term)), law)
+    return said_of(ctx, law, term, place=0 if above else 1)
 
 
 def cauchy_schwarz(sight: Sight) -> Iterator[Theorem | None]:

@@ -26,6 +26,7 @@ def by_cases(ctx: Context, goal: Term, depth: int) -> Theorem | None:
 
 
 def split(ctx: Context, goal: Term, condition: Term, depth: int) -> Theorem:
+    """Search for the goal where the condition holds, and where it does not."""
     halves = [
         discharge(case, needed(ctx.assuming(case).search(goal, depth))) for case in (condition, negation(condition))
     ]

@@ -36,9 +36,8 @@ def _at_sides(ctx: Context, law: Law, left: Term, right: Term) -> Theorem | None
     for first in matches(law.conclusion.args[0], left, law.free):
         for found in matches(law.conclusion.args[1], right, law.free, first):
             for values in completed(ctx, law, found):
-                if (proof := attempt(ctx.apply, law, values)) and (
-                    proof := attempt(restated, ctx, proof, equal(left, right))
-                ):
+                fact = attempt(ctx.apply, law, values)
+                if fact and (proof := attempt(restated, ctx, fact, equal(left, right))):
                     return proof
     return None
 
@@ -53,9 +52,11 @@ def by_citation(ctx: Context, goal: Term, detours: int = 1) -> Theorem | None:
             return back(step, bridge(ctx, *step.right.args))
         steps.append(step)
     best = min(steps, key=lambda step: _distance(step.right), default=None)
-    if best is None or (detours := detours - (_distance(best.right) >= _distance(goal))) < 0:
+    if best is None:
         return None
-    return back(best, by_citation(ctx, best.right, detours))
+    if _distance(best.right) >= _distance(goal):
+        detours -= 1
+    return back(best, by_citation(ctx, best.right, detours)) if detours >= 0 else None
 
 
 def _distance(equation: Term) -> int:
@@ -90,6 +91,7 @@ def _has_head(term: Term, pattern: Term) -> bool:
 
 
 def substituted(law: Law, way: int, ctx: Context, term: Term) -> Theorem | None:
+    """⊢ term = the law's other side, where the term is an instance of its left side (way 0) or its right (way 1)."""
     pattern = law.conclusion.args[way]
     if pattern.op != term.op or not ctx.holds(law.theorem):
         return None  # a fact about one outcome is not in scope beneath P or E

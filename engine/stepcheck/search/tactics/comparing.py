@@ -10,15 +10,7 @@ from stepcheck.kernel import Theorem, assume, by_signs, convert, discharge, fact
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import as_power, costly, factors, monomials, top_atoms
 from stepcheck.search.registry import attempt, needed, tactic
-from stepcheck.search.rewriting import (
-    back,
-    by_algebra,
-    chain,
-    in_argument,
-    is_comparison,
-    normalized,
-    then_simplify,
-)
+from stepcheck.search.rewriting import back, by_algebra, chain, in_argument, is_comparison, normalized, then_simplify
 from stepcheck.search.tactics.cases import split
 from stepcheck.search.theories.factoring import oriented
 from stepcheck.search.theories.logic import settled
@@ -85,6 +77,7 @@ def _sums_in(term: Term) -> frozenset[frozenset[Term]]:
 
 
 def _as_multiple(ctx: Context, goal: Term, fact: Theorem) -> Theorem | None:
+    """The goal, from a fact of which it is a multiple. Both are comparisons in normal form."""
     wanted, given = goal.args[1], fact.right
     if fact.statement.op not in (goal.op, "lt" if goal.op == "le" else goal.op) or given.op != "add":
         return None
@@ -163,8 +156,18 @@ def _has_root(product: Term) -> bool:
     return any(times.data.denominator == 2 or (times is not ONE and _has_root(base)) for base, times in powers)
 
 
+@tactic(55)
+def by_logarithms(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """Compare two positive products of powers by their logarithms."""
+    if not any(atom.op in ("pow", "prod") for atom in top_atoms(ctx.normal(goal))):
+        return None
+    logs = in_logarithms(ctx, goal)
+    return back(logs, ctx.search(logs.right, depth))
+
+
 @tactic(56)
 def by_exponentials(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """Compare a sum of logarithms with 0 by its exponential."""
     step = ctx.simplify(goal)
     step = transitivity(step, in_exponentials(ctx, step.right))
     return back(step, ctx.search(step.right, depth))

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from fractions import Fraction
-
 from stepcheck.kernel import Theorem, discharge, modus_ponens
 from stepcheck.search.context import Context
 from stepcheck.search.decide import by_parts, is_compound
@@ -11,6 +9,7 @@ from stepcheck.search.polynomials import costly, top_atoms
 from stepcheck.search.registry import attempt, needed, tactic
 from stepcheck.search.rewriting import back, difference, is_comparison, restated
 from stepcheck.search.tactics.solving import by_arithmetic
+from stepcheck.search.theories.building import HALF
 from stepcheck.terms import (
     MINUS_ONE,
     ONE,
@@ -24,7 +23,6 @@ from stepcheck.terms import (
     mul,
     negation,
     node,
-    number,
     sort_of,
     substitute,
 )
@@ -32,7 +30,7 @@ from stepcheck.terms import (
 MOST_VARIABLES = 3
 HIGHEST_ORDER = 3  # of the derivatives that are looked at
 _TRANSCENDENTAL = frozenset({"log", "pow", "sin", "cos", "asin", "atan", "erf"})
-_LANDMARKS = (ZERO, ONE, number(Fraction(1, 2)))
+_LANDMARKS = (ZERO, ONE, HALF)
 
 
 @tactic(48)
@@ -71,6 +69,8 @@ def _growth(ctx: Context, op: str, gap: Term, varying: Term, start: Term, order:
 
 
 def _increase(ctx: Context, op: str, low: Term, high: Term, rising: Term, order: int) -> Theorem:
+    """That the function is lower at `low` than at `high`; the sign of its slope may need this method again."""
+
     def prove(inner: Context, goal: Term) -> Theorem | None:
         if is_compound(goal):
             return by_parts(inner, goal, prove)

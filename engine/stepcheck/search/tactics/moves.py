@@ -62,6 +62,7 @@ def _cost(statement: Term) -> int:
 
 
 def _successors(ctx: Context, statement: Term) -> Iterator[Theorem]:
+    """⊢ statement = what each move makes of it. Moves with one key are made together, and also singly if few."""
     places = [site for site in sites(ctx, statement) if _is_atom(site[1])][:MOST_SITES]
     stated = [
         atom
@@ -72,9 +73,7 @@ def _successors(ctx: Context, statement: Term) -> Iterator[Theorem]:
     ]
     together: dict[Hashable, dict[Site, Theorem]] = defaultdict(dict)
     for inner, atom in places:
-        visible = [
-            other for where, other in places if where in inner.layers or where.fixed in inner.layers or where is inner
-        ]
+        visible = [other for where, other in places if where in inner.layers or where.fixed in inner.layers]
         others = tuple(dict.fromkeys([*visible, *stated]))
         for key, equation in _moves(inner, atom, others):
             if equation:

@@ -5,21 +5,13 @@ from __future__ import annotations
 from functools import partial
 from itertools import combinations
 
-from stepcheck.kernel import (
-    Theorem,
-    assume,
-    discharge,
-    induction,
-    induction_goals,
-    instantiate,
-    modus_ponens,
-    symmetry,
-)
+from stepcheck.kernel import Theorem, assume, discharge, induction, induction_goals, instantiate, modus_ponens, symmetry
 from stepcheck.search.context import Context
 from stepcheck.search.instances import local_laws
 from stepcheck.search.polynomials import atoms, coefficient, monomials, tidy, top_atoms
 from stepcheck.search.registry import attempt, needed, tactic
 from stepcheck.search.rewriting import back, is_comparison, replaced
+from stepcheck.search.tactics.sight import TOTALS
 from stepcheck.search.theories.closed_forms import closed_form, is_hypergeometric_total
 from stepcheck.search.theories.hypergeometric.formal import whole_difference
 from stepcheck.search.theories.ranges import fitted_to
@@ -48,7 +40,7 @@ _SERIAL = 5 * 10**8  # of the variable of the induction
 @tactic(19)
 def by_creative_telescoping(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     """Zeilberger's method: a certificate gives the sum a recurrence, which the other side is shown to obey."""
-    totals = [atom for atom in atoms(goal) if atom.op in ("sum", "series", "prod")]
+    totals = [atom for atom in atoms(goal) if atom.op in TOTALS]
     if goal.op != "eq" or len(totals) != 1 or not is_hypergeometric_total(ctx, totals[0]):
         return None
     if isinstance(closed_form(ctx, totals[0]), Theorem):
@@ -98,6 +90,7 @@ def _recurrent_families(ctx: Context) -> set[Term]:
 
 
 def _candidates(goal: Term, variables: frozenset[Term]) -> list[Term]:
+    """The whole variables to induct on; none within an induction that is under way."""
     if any(each.data.serial == _SERIAL for each in goal.free):
         return []
     return sorted(each for each in variables if sort_of(each) in (Sort(Kind.NAT), Sort(Kind.INTEGER)))[:2]

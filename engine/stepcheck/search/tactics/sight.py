@@ -32,9 +32,8 @@ def statements_about(ctx: Context, goal: Term) -> list[Term]:
     for _, law in local_laws(ctx):
         if len(law.unknowns) == 1 and any(part.op in TOTALS for part in law.conclusion.args):
             for row in sorted(each for each in goal.free if each.kind in WHOLE and not sort_of(each).parameters):
-                if row not in law.conclusion.free and (
-                    fact := attempt(ctx.apply, law, dict.fromkeys(law.unknowns, row))
-                ):
+                at_row = dict.fromkeys(law.unknowns, row)
+                if row not in law.conclusion.free and (fact := attempt(ctx.apply, law, at_row)):
                     found.append(fact.statement)
     return [each for each in found if _is_about_numbers(each) and not each.free.isdisjoint(goal.free)]
 

@@ -9,7 +9,6 @@ from stepcheck.search.polynomials import top_atoms
 from stepcheck.search.premises import premises
 from stepcheck.search.registry import attempt, gather, tactic
 from stepcheck.search.rewriting import back, normalized
-from stepcheck.search.theories.powers import in_logarithms
 from stepcheck.search.theories.tuples import extensionality
 from stepcheck.terms import Term
 
@@ -56,12 +55,3 @@ def _has_quantifier(statement: Term) -> bool:
         atom.op in ("all", "any") or (atom.op in ("indicator", "if") and _has_quantifier(atom.args[0]))
         for atom in top_atoms(statement)
     )
-
-
-@tactic(55)
-def by_logarithms(ctx: Context, goal: Term, depth: int) -> Theorem | None:
-    """Compare two positive products of powers by their logarithms."""
-    if not any(atom.op in ("pow", "prod") for atom in top_atoms(ctx.normal(goal))):
-        return None
-    logs = in_logarithms(ctx, goal)
-    return back(logs, ctx.search(logs.right, depth))

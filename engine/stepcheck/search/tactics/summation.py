@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import permutations
 
-from stepcheck.kernel import Solver, Theorem, assume, modus_ponens, reflexivity
+from stepcheck.kernel import Solver, Theorem, modus_ponens, reflexivity
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import atoms, is_literal_power, top_atoms
 from stepcheck.search.registry import attempt, gather, needed, tactic
@@ -15,19 +15,12 @@ from stepcheck.search.tactics import averages, termwise
 from stepcheck.search.tactics.cases import split
 from stepcheck.search.tactics.sight import Sight, has_total, statements_about
 from stepcheck.search.tactics.solving import by_arithmetic
-from stepcheck.search.tactics.termwise import single_terms
 from stepcheck.search.theories.closed_forms import DOMAIN_OF, closed_form
 from stepcheck.search.theories.hypergeometric.formal import is_field_operation
 from stepcheck.search.theories.linear import Linear
 from stepcheck.search.theories.logic import settled
-from stepcheck.terms import (
-    ZERO,
-    Term,
-    at_most,
-    conjunction,
-    equal,
-    implication,
-)
+from stepcheck.search.theories.using import with_stand_ins
+from stepcheck.terms import ZERO, Term, at_most, conjunction, implication
 
 _SOURCES = (
     termwise.single_terms,
@@ -75,7 +68,7 @@ def by_inequalities_of_sums(ctx: Context, goal: Term, depth: int) -> Theorem | N
     if not any(map(has_total, (goal, *stated))):
         return None
     sight = Sight(ctx, atoms(conjunction(goal, ctx.normal(goal))), stated)
-    for source in (single_terms,) if goal.op == "eq" else _SOURCES:
+    for source in (termwise.single_terms,) if goal.op == "eq" else _SOURCES:
         found = ctx.remember((source, goal), partial(gather, source, sight), [])
         facts = [fact for fact in found if fact and not ctx.known(fact.statement)]
         if facts and (proof := ctx.engine.budget.within(0.5, _from_facts, ctx, facts, goal, depth)):
@@ -94,7 +87,7 @@ def _from_facts(ctx: Context, facts: Sequence[Theorem], goal: Term, depth: int) 
         return proof
     for fact in facts if depth and goal.op in ("le", "lt") else ():
         for part, bound in permutations(fact.statement.args) if fact.statement.op == "le" else ():
-            stronger = replaced(ctx, goal, assume(equal(part, bound))).right if part in top_atoms(goal) else goal
+            stronger = with_stand_ins(ctx, goal, {part: bound}) if part in top_atoms(goal) else goal
             enough = stronger is not goal and informed.prove(implication(stronger, goal))
             if enough and (proof := ctx.engine.budget.within(0.6, ctx.search, stronger, depth)):
                 return modus_ponens(enough, proof)

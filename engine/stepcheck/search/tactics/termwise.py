@@ -3,32 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import permutations, product
 
-from stepcheck.kernel import Theorem, assume
+from stepcheck.kernel import Theorem
 from stepcheck.search.matching import matches
 from stepcheck.search.polynomials import as_power, atoms, factors, linear_in, tidy, top_atoms
 from stepcheck.search.registry import attempt, needed
-from stepcheck.search.rewriting import replaced
 from stepcheck.search.tactics.sight import TOTALS, Sight
 from stepcheck.search.theories.closed_forms import closed_form, is_hypergeometric_total
 from stepcheck.search.theories.linear import Linear
 from stepcheck.search.theories.sums import body_function, stated_bounds
-from stepcheck.terms import (
-    ONE,
-    ZERO,
-    Term,
-    at_most,
-    equal,
-    function,
-    instance,
-    make,
-    mul,
-    node,
-    over,
-    power,
-)
+from stepcheck.search.theories.using import with_stand_ins
+from stepcheck.terms import ONE, ZERO, Term, at_most, function, instance, make, mul, node, over, power
 
 
 def is_nonnegative(linear: Linear, body: Term) -> bool:
@@ -62,7 +48,7 @@ def bounded_terms(sight: Sight) -> Iterator[Theorem | None]:
             *stated_bounds(linear.inner, body, needed(linear.bound)),
             *_shares(sight, linear, body),
         ):
-            rival = replaced(linear.inner, body, assume(equal(part, bound))).right
+            rival = with_stand_ins(linear.inner, body, {part: bound})
             rival = mul(tidy(over(body, part)), bound) if fact.right.op == "sum" else rival
             for low, high in permutations((body, rival)) if rival is not body and bound is not ZERO else ():
                 if order := linear.inner.knowing([fact]).prove(at_most(low, high)):
@@ -94,10 +80,9 @@ def against_stated(sight: Sight) -> Iterator[Theorem | None]:
 def _compared(linear: Linear, first: Term, second: Term) -> Theorem | None:
     """The totals of two bodies in order, where a short search finds the bodies in order."""
     for low, high in permutations((first, second)):
-        search = partial(linear.inner.search, at_most(low, high), 1)
-        if (linear.op != "prod" or is_nonnegative(linear, low)) and (
-            order := linear.outer.engine.budget.within(0.15, search)
-        ):
+        if linear.op == "prod" and not is_nonnegative(linear, low):
+            continue
+        if order := linear.outer.engine.budget.within(0.15, linear.inner.search, at_most(low, high), 1):
             return attempt(linear.law, "monotone", linear.throughout(order), f=low, g=high)
     return None
 

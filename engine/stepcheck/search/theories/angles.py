@@ -6,17 +6,18 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import floor, lcm
 
-from stepcheck.kernel import Theorem, transitivity
+from stepcheck.kernel import Theorem
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import coefficient, factors, monomials, negated, tidy, top_atoms
 from stepcheck.search.registry import Move, attempt, mover, simplifier
-from stepcheck.search.rewriting import by_algebra, in_argument
+from stepcheck.search.theories.building import HALF
+from stepcheck.search.theories.using import through
 from stepcheck.terms import ZERO, Term, minus, mul, node, number, over
 
 PI = node("pi")
 LARGEST_MULTIPLE = 12  # of an angle that is multiplied out
-_HALF, _QUARTER = Fraction(1, 2), Fraction(1, 4)
-_RIGHT = mul(number(_HALF), PI)
+_QUARTER = Fraction(1, 4)
+_RIGHT = mul(HALF, PI)
 _FAMILIAR = [mul(number(Fraction(twelfths, 12)), PI) for twelfths in (0, 2, 3, 4, 6)]
 
 
@@ -24,28 +25,23 @@ def _unit(monomial: Term) -> Term:
     return mul(*[each for each in factors(monomial) if each.op != "number"])
 
 
-def _at(ctx: Context, term: Term, law: Theorem) -> Theorem:
-    """⊢ term = the law's right side, where its left side has the same argument but for algebra."""
-    return transitivity(in_argument(term, 0, by_algebra(ctx, term.args[0], law.left.args[0])), law)
-
-
 def _added(ctx: Context, term: Term, part: Term) -> Theorem:
     """The addition formula, for that part of the angle and the rest."""
-    return _at(ctx, term, ctx.law(f"{term.op}_add", x=part, y=minus(term.args[0], part)))
+    return through(ctx, term, ctx.law(f"{term.op}_add", x=part, y=minus(term.args[0], part)))
 
 
 @simplifier("sin", "cos")
 def _half_turns(ctx: Context, term: Term) -> Theorem | None:
     angle = term.args[0]
     if angle is ZERO or PI in factors(angle):
-        return _at(ctx, term, ctx.law(f"{term.op}_half_turns", k=tidy(over(angle, PI))))
+        return through(ctx, term, ctx.law(f"{term.op}_half_turns", k=tidy(over(angle, PI))))
     return None
 
 
 @simplifier("sin", "cos", "asin", "atan", "erf")
 def _by_symmetry(ctx: Context, term: Term) -> Theorem | None:
     if term.args[0] is not ZERO and coefficient(monomials(term.args[0])[0]) < 0:
-        return _at(ctx, term, ctx.law(f"{term.op}_negated", x=negated(term.args[0])))
+        return through(ctx, term, ctx.law(f"{term.op}_negated", x=negated(term.args[0])))
     return None
 
 
@@ -61,7 +57,7 @@ def _by_addition(ctx: Context, term: Term) -> Theorem | None:
 def _share(scale: Fraction, unit: Term) -> Fraction:
     """How many units to split off. Multiples of pi are first brought within half a right angle."""
     if unit is PI and scale > _QUARTER:
-        return Fraction(floor(scale)) if scale > 1 else _HALF
+        return Fraction(floor(scale)) if scale > 1 else Fraction(1, 2)
     if unit is PI and scale == Fraction(1, 12):
         return _QUARTER
     return Fraction(scale.numerator // 2 if scale.numerator <= LARGEST_MULTIPLE else 0, scale.denominator)

@@ -16,25 +16,18 @@ from stepcheck.search.theories.hypergeometric.formal import anatomy, may_be_hype
 from stepcheck.search.theories.hypergeometric.models import Model, models
 from stepcheck.search.theories.sums import body_function
 from stepcheck.search.theories.telescoping import Unsettled, related, require_order, telescoped
-from stepcheck.terms import (
-    INTEGERS,
-    MINUS_ONE,
-    ONE,
-    SCALAR,
-    ZERO,
-    Term,
-    add,
-    function,
-    instance,
-    mul,
-    node,
-)
+from stepcheck.terms import INTEGERS, MINUS_ONE, ONE, SCALAR, ZERO, Term, add, function, instance, mul, node
 
 DOMAIN_OF = {"sum": "range", "series": "ray"}
 
 
+def _is_over_consecutive(term: Term) -> bool:
+    """Whether it is a sum or series over consecutive integers."""
+    return term.op in DOMAIN_OF and term.args[0].op == DOMAIN_OF[term.op]
+
+
 def is_hypergeometric_total(ctx: Context, term: Term) -> bool:
-    if term.op not in DOMAIN_OF or term.args[0].op != DOMAIN_OF[term.op]:
+    if not _is_over_consecutive(term):
         return False
     _, index, body = ctx.enter(term)
     return index in body.free and may_be_hypergeometric(body, index)
@@ -42,7 +35,7 @@ def is_hypergeometric_total(ctx: Context, term: Term) -> bool:
 
 def closed_form(ctx: Context, total: Term) -> Theorem | Term | None:
     """⊢ total = its closed form; or a condition that stands in the way of one."""
-    if total.op not in DOMAIN_OF or total.args[0].op != DOMAIN_OF[total.op] or total.kind not in SCALAR:
+    if not _is_over_consecutive(total) or total.kind not in SCALAR:
         return None
     return ctx.remember(("closed form", total), lambda: _first_way(_ways(ctx, total)))
 

@@ -6,15 +6,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import ceil, floor
 
-from stepcheck.kernel import (
-    TRUTH,
-    Theorem,
-    conjuncts,
-    enclosure,
-    instantiate,
-    modus_ponens,
-    sign_claim,
-)
+from stepcheck.kernel import TRUTH, Theorem, conjuncts, enclosure, instantiate, modus_ponens, sign_claim
 from stepcheck.search.context import Context
 from stepcheck.search.registry import fact_source, needed, prover, simplifier
 from stepcheck.terms import Kind, Term, equal, implication, number, variable

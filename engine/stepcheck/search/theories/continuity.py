@@ -8,6 +8,7 @@ from stepcheck.kernel import Theorem, body_congruence
 from stepcheck.search.context import Context
 from stepcheck.search.registry import attempt, prover
 from stepcheck.search.rewriting import back, by_algebra, in_argument
+from stepcheck.search.theories.building import in_two
 from stepcheck.search.theories.limits.near import roots_in
 from stepcheck.terms import SCALAR, ZERO, Term, at_most, equal, function, less, minus, node, nonzero, sort_of
 
@@ -21,7 +22,7 @@ def _by_form(ctx: Context, goal: Term) -> Theorem | None:
         return ctx.law("continuous_smooth", f=subject) if len(sort_of(subject).parameters) == 1 else None
     inner, bound, body = ctx.enter(subject)
     if body.op in ("add", "mul") and bound in body.free:
-        first, rest = body.args[0], body.args[1] if len(body.args) == 2 else node(body.op, *body.args[1:])
+        first, rest = in_two(body.op, body.args).args
         law = ctx.law(f"continuous_{body.op}", f=function(bound, first), g=function(bound, rest))
         regrouped = body_congruence(subject, bound, by_algebra(inner, body, node(body.op, first, rest)))
         return back(in_argument(goal, 0, regrouped), law)
@@ -33,6 +34,7 @@ def _by_form(ctx: Context, goal: Term) -> Theorem | None:
 
 
 def _laws(inner: Context, bound: Term, body: Term) -> Iterator[tuple[str, dict[str, Term]]]:
+    """The laws continuous_NAME that may fit the body, with values for their variables."""
     if body.op == "lambda":
         if body.args[1].op == "apply" and len(body.args[1].args) == 3:
             yield from ((name, {"w": body.args[1].args[0]}) for name in ("surface", "flipped"))
@@ -70,8 +72,7 @@ def _but_for_a_root(ctx: Context, goal: Term) -> Theorem | None:
     """Leave out, one by one, the points at which a side of a comparison is zero."""
     inner, bound, body = ctx.enter(goal)
     for root in roots_in(body, bound):
-        if not any(part is equal(bound, root) for part in body.subterms()) and not inner.prove(
-            nonzero(minus(bound, root))
-        ):
+        is_left_out = equal(bound, root) in body.subterms()
+        if not is_left_out and not inner.prove(nonzero(minus(bound, root))):
             return ctx.law("almost_but_one", D=goal.args[0], c=root, p=function(bound, body))
     return None

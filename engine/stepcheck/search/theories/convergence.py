@@ -7,22 +7,22 @@ from fractions import Fraction
 
 from stepcheck.kernel import Theorem, convert
 from stepcheck.search.context import Context
-from stepcheck.search.instances import local_laws
 from stepcheck.search.polynomials import as_power, collected, factors, negated, occurs, tidy
 from stepcheck.search.registry import attempt, needed, prover
 from stepcheck.search.rewriting import back, bridge, by_algebra, normalized
+from stepcheck.search.theories.building import rounded_down
 from stepcheck.search.theories.closed_forms import written_antidifferences
 from stepcheck.search.theories.hypergeometric.formal import is_rational, may_be_hypergeometric, shifted, term_ratio
 from stepcheck.search.theories.linear import Linear
 from stepcheck.search.theories.ranges import reindexings
 from stepcheck.search.theories.sums import body_function, solved_for, stated_bounds
 from stepcheck.search.theories.telescoping import same_term, sequence_limit
+from stepcheck.search.theories.using import stated
 from stepcheck.terms import (
     MINUS_ONE,
     ONE,
     OVER_OUTCOMES,
     SCALAR,
-    WHOLE,
     ZERO,
     Term,
     add,
@@ -60,9 +60,8 @@ def _by_ratio(linear: Linear, body: Term) -> Theorem | None:
     limit = sequence_limit(ctx, function(index, ratio))
     needed(ctx.prove(less(node("abs", limit[1].right), ONE)))
     start = _beyond_poles(ctx, needed(linear.domain).args[0], ratio, index)
-    tail, recurrence = Linear.of(
-        ctx, bind("summable", node("ray", start), index, equal(shifted(body, index, 1), mul(ratio, body)))
-    )
+    next_term = equal(shifted(body, index, 1), mul(ratio, body))
+    tail, recurrence = Linear.of(ctx, bind("summable", node("ray", start), index, next_term))
     known = tail.throughout(same_term(tail.inner, *recurrence.args))
     return linear.law("ratio", *limit, known, f=body, g=ratio, b=start, c=limit[1].right)
 
@@ -102,17 +101,18 @@ def _by_telescoping(linear: Linear, body: Term) -> Theorem | None:
 
 
 def _beyond_poles(ctx: Context, start: Term, ratio: Term, index: Term) -> Term:
+    """A start from which the ratio of terms has no pole at a root that is in plain sight."""
     for base, times in map(as_power, factors(ratio)):
         root = solved_for(index, equal(ZERO, base)) if times.data < 0 else None
         if root and not ctx.prove(less(root, start)):
-            start = later(ctx, start, add(root if root.kind in WHOLE else node("floor", root), ONE))
+            start = later(ctx, start, add(rounded_down(root), ONE))
     return start
 
 
 def _convergent(ctx: Context) -> Iterator[Theorem]:
     """The series that are said to converge, as written and in normal form."""
-    for _, law in local_laws(ctx):
-        if law.conclusion.op == "summable" and not law.unknowns and (known := attempt(ctx.apply, law, {})):
+    for law in stated(ctx, "summable"):
+        if not law.unknowns and (known := attempt(ctx.apply, law, {})):
             yield from {each.statement: each for each in (known, normalized(ctx, known))}.values()
 
 
@@ -137,6 +137,7 @@ def _by_tail(ctx: Context, goal: Term) -> Theorem | None:
 
 
 def later(ctx: Context, first: Term, second: Term) -> Term:
+    """The larger of two indices."""
     if ctx.prove(at_most(second, first)):
         return first
     return tidy(second) if ctx.prove(at_most(first, second)) else node("max", first, second)
@@ -162,8 +163,8 @@ def _by_domination(ctx: Context, goal: Term) -> Theorem | None:
     for part in kept:
         rest = mul(*[each for each in factors(body) if each not in factors(part)])
         depth = 1 if may_be_hypergeometric(rest, index) else 0
-        stated = [bound for _, bound, _ in stated_bounds(linear.inner, rest, index)]
-        for bound in dict.fromkeys([*stated, ONE, *(alike if part is ONE else ())]):
+        bounds = [bound for _, bound, _ in stated_bounds(linear.inner, rest, index)]
+        for bound in dict.fromkeys([*bounds, ONE, *(alike if part is ONE else ())]):
             majorant = linear.inner.normal(mul(node("abs", part), bound))
             is_plain = index in majorant.free and (may_be_hypergeometric(majorant, index) or majorant in known)
             if (

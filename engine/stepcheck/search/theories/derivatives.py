@@ -10,6 +10,7 @@ from stepcheck.search.instances import local_instances
 from stepcheck.search.polynomials import atoms
 from stepcheck.search.registry import attempt, early_simplifier, prover, simplifier
 from stepcheck.search.rewriting import back, by_algebra
+from stepcheck.search.theories.building import in_two
 from stepcheck.search.theories.nearby import neighbourhood, throughout
 from stepcheck.terms import (
     BINDERS,
@@ -21,7 +22,6 @@ from stepcheck.terms import (
     equal,
     function,
     less,
-    node,
     parts,
     substitute,
 )
@@ -54,12 +54,12 @@ def _in_two_parts(ctx: Context, binder: Term) -> Theorem:
     if body.op in ("add", "mul") and len(body.args) > 2 and bound in body.free:
         ordered = sorted(body.args, key=lambda part: bound in part.free)
         middle = sum(bound not in part.free for part in ordered) or len(ordered) // 2
-        halves = ordered[:middle], ordered[middle:]
-        form = node(body.op, *[node(body.op, *half) if len(half) > 1 else half[0] for half in halves])
+        form = in_two(body.op, ordered, middle)
     return body_congruence(binder, bound, by_algebra(inner, body, form))
 
 
 def _by_form(ctx: Context, binder: Term, suffix: str) -> Theorem | None:
+    """The derivative's value, or with the suffix " exists" that it has one."""
     inner, bound, body = ctx.enter(binder)
     for name, values in _choices(inner, bound, body) if body.kind in SCALAR else ():
         law = attempt(ctx.law, f"derivative_{name}{suffix}", x=binder.args[0], **values)

@@ -8,8 +8,9 @@ from stepcheck.kernel import Theorem, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import constant_term, tidy, top_atoms
 from stepcheck.search.registry import Move, attempt, mover, simplifier, splitter
-from stepcheck.search.rewriting import by_algebra, in_argument, replaced
+from stepcheck.search.rewriting import replaced
 from stepcheck.search.theories.hypergeometric.formal import whole_difference
+from stepcheck.search.theories.using import through
 from stepcheck.terms import MINUS_ONE, ZERO, Term, add, less, minus, mul, number
 
 LONGEST_SHIFT = 100
@@ -23,7 +24,7 @@ def _shifted(ctx: Context, term: Term) -> Theorem | None:
     constant = constant_term(argument)
     if 1 < constant <= LONGEST_SHIFT:
         law = ctx.law(f"{term.op}_successor", x=tidy(add(argument, MINUS_ONE)))
-        return transitivity(in_argument(term, 0, by_algebra(ctx, argument, law.left.args[0])), law)
+        return through(ctx, term, law)
     return ctx.law(f"{term.op}_from_successor", x=argument) if -LONGEST_SHIFT <= constant <= 0 else None
 
 

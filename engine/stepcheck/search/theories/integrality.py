@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from itertools import product
 
-from stepcheck.kernel import Theorem, convert
+from stepcheck.kernel import Theorem
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import collected, tidy, top_atoms
 from stepcheck.search.registry import attempt, prover
-from stepcheck.search.rewriting import bridge, by_algebra, in_argument
+from stepcheck.search.rewriting import bridge
+from stepcheck.search.theories.building import in_two
 from stepcheck.search.theories.sums import body_function
-from stepcheck.terms import INTEGERS, ONE, WHOLE, Term, add, minus, mul, node, over
+from stepcheck.search.theories.using import said_of
+from stepcheck.terms import INTEGERS, ONE, WHOLE, Term, minus, mul, node, over
 
 _COUNTING = ("sum", "prod", "gamma", "binom")
 
@@ -32,18 +34,19 @@ def _whole(ctx: Context, goal: Term) -> Theorem | None:
 
 
 def _by_operands(ctx: Context, value: Term) -> Theorem:
-    first, rest = value.args[0], (add if value.op == "add" else mul)(*value.args[1:])
+    first, rest = in_two(value.op, value.args).args
     law = ctx.law(f"{value.op}_integer", x=first, y=rest)
-    return convert(in_argument(law.statement, 0, by_algebra(ctx, law.left, value)), law)
+    return said_of(ctx, law, value)
 
 
 def _as_binomial(ctx: Context, goal: Term) -> Theorem | None:
     """A quotient of factorials that is a binomial coefficient times a whole number."""
     gammas = {base.args[0]: times for base, times in collected(goal.args[0]).items() if base.op == "gamma"}
-    above, below = ([each for each, times in gammas.items() if (times is ONE) == side] for side in (True, False))
+    above = [each for each, times in gammas.items() if times is ONE]
+    below = [each for each in gammas if each not in above]
     for top, bottom in product(above, below):
         binomial = node("binom", tidy(minus(top, ONE)), tidy(minus(bottom, ONE)))
         rest = ctx.normal(over(goal.args[0], binomial))
         if rest.size < goal.args[0].size and (whole := attempt(_by_operands, ctx, mul(binomial, rest))):
-            return convert(in_argument(whole.statement, 0, bridge(ctx, whole.left, goal.args[0])), whole)
+            return said_of(ctx, whole, goal.args[0], bridge)
     return None

@@ -18,10 +18,11 @@ from stepcheck.kernel import (
     transitivity,
 )
 from stepcheck.search.context import Context
-from stepcheck.search.instances import local_laws
 from stepcheck.search.polynomials import as_power, costly, factors, grouped, tidy, top_atoms
 from stepcheck.search.registry import attempt, needed, prover, simplifier
 from stepcheck.search.rewriting import back, by_algebra, in_argument, normalized
+from stepcheck.search.theories.building import other_factors
+from stepcheck.search.theories.using import stated
 from stepcheck.terms import (
     MINUS_ONE,
     ONE,
@@ -71,6 +72,7 @@ class Linear:
         return self.bound in term.free if self.bound else term.random
 
     def at(self, body: Term, op: str = "") -> Term:
+        """The operator, or `op` over the same domain, applied to the body."""
         op = op or self.op
         return bind(op, self.domain, self.bound, body) if self.domain and self.bound else node(op, body)
 
@@ -135,10 +137,12 @@ class Linear:
         return self.outer.obvious(law.statement, discharge(vanishes, trivial), discharge(negation(vanishes), law))
 
     def has(self, piece: Piece) -> bool:
+        """Whether the operator is known to exist for the piece."""
         return not EXISTS[self.op] or attempt(self.existence, [piece]) is not None
 
 
 def combination(pieces: Sequence[Piece]) -> Term:
+    """The sum of the pieces, bracketed in halves as `spread` takes it apart."""
     return mul(*pieces[0]) if len(pieces) == 1 else add(*map(combination, _halves(pieces)))
 
 
@@ -186,10 +190,8 @@ def _exists_as_remainder(ctx: Context, goal: Term) -> Theorem | None:
     if body.kind not in SCALAR:
         return None
     wanted = grouped(linear.inner.normal(body), linear.varies)
-    for _, law in local_laws(ctx):
-        if law.conclusion.op != goal.op or law.unknowns or law.conclusion.free.isdisjoint(goal.free):
-            continue
-        if costly(law.conclusion) != costly(goal):
+    for law in stated(ctx, goal.op):
+        if law.unknowns or law.conclusion.free.isdisjoint(goal.free) or costly(law.conclusion) != costly(goal):
             continue
         statement = ctx.normal(law.conclusion)
         if statement.op != goal.op or statement.args[:-1] != goal.args[:-1] or not wanted:
@@ -212,7 +214,7 @@ def inner_sum(linear: Linear, body: Term) -> Theorem | None:
     for each in factors(body) if body.kind in SCALAR else ():
         base, exponent = as_power(each)
         if base.op == "sum" and exponent.data >= 1 and linear.varies(base) and not linear.varies(base.args[0]):
-            rest = mul(*[other for other in factors(body) if other is not each])
+            rest = other_factors(body, each)
             rest = rest if exponent is ONE else mul(rest, power(base, number(exponent.data - 1)))
             return taken_inside(linear.inner, body, tidy(rest), base)
     return None
@@ -225,18 +227,22 @@ def taken_inside(ctx: Context, product: Term, factor: Term, total: Term) -> Theo
     return transitivity(by_algebra(ctx, product, law.right), symmetry(law))
 
 
-def exchanged(linear: Linear, total: Term, name: str = "sum") -> Theorem:
+def _exchanged(linear: Linear, total: Term, name: str = "sum") -> Theorem:
     """⊢ op(sum(...)) = sum(op(...)), or with the name "sum exists" that the left side exists."""
     _, index, summand = linear.inner.enter(total)
     summands = function(index, function(linear.bound, summand) if linear.bound else summand)
     return linear.law(name, S=total.args[0], w=summands)
 
 
+def outside_of(linear: Linear, inside: Theorem) -> Theorem:
+    """⊢ op(body) = sum(op(...)), from ⊢ body = sum(...) beneath the operator."""
+    return transitivity(linear.over(inside), _exchanged(linear, inside.right))
+
+
 @simplifier("series", "integral", "mean")
 def sum_outside(ctx: Context, term: Term) -> Theorem | None:
     linear, body = Linear.of(ctx, term)
-    inside = needed(inner_sum(linear, body))
-    return transitivity(linear.over(inside), exchanged(linear, inside.right))
+    return outside_of(linear, needed(inner_sum(linear, body)))
 
 
 @prover(*_OPERATOR_OF)
@@ -245,4 +251,4 @@ def _exists_by_summands(ctx: Context, goal: Term) -> Theorem | None:
     if linear.inner.normal(body) is not body:
         return None
     inside = needed(inner_sum(linear, body))
-    return back(linear.over(inside, goal.op), exchanged(linear, inside.right, "sum exists"))
+    return back(linear.over(inside, goal.op), _exchanged(linear, inside.right, "sum exists"))

@@ -82,10 +82,12 @@ def _folded(ctx: Context, term: Term) -> Theorem | None:
 def _simpler(term: Term) -> Term:
     first, last = term.args[0], term.args[-1]
     match term.op:
-        case "not" if first.op in ("true", "false", "not"):
-            return first.args[0] if first.args else FALSE if first is TRUE else TRUE
+        case "not" if first.op in ("true", "false"):
+            return FALSE if first is TRUE else TRUE
+        case "not" if first.op == "not":
+            return first.args[0]
         case "not" if first.op in ("lt", "le"):
-            return _opposite(first)
+            return _complement(first)
         case "and":
             return FALSE if FALSE in term.args else conjunction(*sorted(parts(term, "and")))
         case "or":
@@ -101,7 +103,8 @@ def _simpler(term: Term) -> Term:
     return term
 
 
-def _opposite(comparison: Term) -> Term:
+def _complement(comparison: Term) -> Term:
+    """The negation of a normal inequality, as an inequality."""
     return node("le" if comparison.op == "lt" else "lt", ZERO, negated(comparison.args[1]))
 
 
@@ -169,7 +172,7 @@ def _indicator(ctx: Context, term: Term) -> Theorem | None:
             both = node("indicator", node("and", *condition.args))
             value = add(minus(ONE, add(*each)), mul(number(2), both))
         case "lt" | "le" if coefficient(monomials(condition.args[1])[0]) < 0:
-            value = minus(ONE, node("indicator", _opposite(condition)))
+            value = minus(ONE, node("indicator", _complement(condition)))
         case _:
             return None
     return ctx.obvious(equal(term, value))

@@ -45,7 +45,7 @@ def point_of(binder: Term) -> Term | None:
     return domain.args[0] if (domain.op, domain.data) == ("approach", "") and domain.args[0].kind in SCALAR else None
 
 
-def near(point: Term, bound: Term, statement: Term) -> Term:
+def _near(point: Term, bound: Term, statement: Term) -> Term:
     return bind("eventually", make("approach", (point,), ""), bound, statement)
 
 
@@ -65,7 +65,7 @@ def neighbourhood(ctx: Context, binder: Term) -> Term:
                 if bound in value.free and (sign := next(holding, None)) and not ctx.prove(sign):
                     yield sign
 
-    found = [each for each in dict.fromkeys(signs(inner, body)) if attempt(_stays, ctx, near(point, bound, each))]
+    found = [each for each in dict.fromkeys(signs(inner, body)) if attempt(_stays, ctx, _near(point, bound, each))]
     return _in_pairs(found)
 
 
@@ -162,5 +162,5 @@ def off_the_breaks(condition: Term) -> list[Term]:
         return []
     bound, body = opened(condition.args[0])
     corners = [part for part in varying_parts(body, bound) if part.op in ("abs", "sign", "min", "max")]
-    apart = [node("ne", *(*part.args, ZERO)[:2]) for part in corners]
+    apart = [node("ne", part.args[0], part.args[1] if part.op in ("min", "max") else ZERO) for part in corners]
     return [substitute(each, {bound: condition.args[0].args[0]}) for each in apart]

@@ -8,7 +8,8 @@ from stepcheck.kernel import Theorem, sign_claim, symmetry, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import coefficient, costly, factors, monomials, negated, tidy, top_atoms
 from stepcheck.search.registry import Move, Stuck, attempt, mover, prover, simplifier, splitter
-from stepcheck.search.rewriting import back, bridge, by_algebra, chain, in_argument, is_comparison
+from stepcheck.search.rewriting import back, bridge, chain, in_argument, is_comparison
+from stepcheck.search.theories.building import other_factors
 from stepcheck.search.theories.factoring import (
     absolute_of_product,
     distribute,
@@ -16,6 +17,7 @@ from stepcheck.search.theories.factoring import (
     nonnegative_factors,
     oriented,
 )
+from stepcheck.search.theories.using import through
 from stepcheck.terms import (
     EULER,
     INTEGERS,
@@ -47,17 +49,12 @@ def _base(ctx: Context, term: Term) -> Theorem | None:
     factored = (oriented if whole else nonnegative_factors)(ctx, base)
     if is_negated_atom(factored.right) and not ctx.prove(at_most(ZERO, base)):
         return ctx.law("mul_pow", x=MINUS_ONE, y=base.args[1], a=exponent)
-    product = factored.right
-
-    def of_power(inner: Term, times: Term) -> Theorem:
-        return ctx.law("pow_pow", x=inner, a=times, b=exponent)
-
     spread = distribute(
         ctx,
-        product,
+        factored.right,
         lambda part: node("pow", part, exponent),
         lambda a, b: ctx.law("mul_pow", x=a, y=b, a=exponent),
-        of_power,
+        lambda a, b: ctx.law("pow_pow", x=a, a=b, b=exponent),
     )
     return transitivity(in_argument(term, 0, factored), spread)
 
@@ -74,13 +71,12 @@ def _exponent(ctx: Context, term: Term) -> Theorem | None:
     elif exponent.op != "number" and (scale := coefficient(exponent)) != 1:
         unit = mul(*factors(exponent)[1:])
         law = ctx.law("pow_pow", x=base, a=unit, b=number(scale))
-        return transitivity(in_argument(term, 1, by_algebra(ctx, exponent, law.right.args[1])), symmetry(law))
+        return through(ctx, term, symmetry(law), place=1)
     return None
 
 
 def _split(ctx: Context, term: Term, first: Term, second: Term) -> Theorem:
-    law = ctx.law("pow_add", x=term.args[0], a=first, b=second)
-    return transitivity(in_argument(term, 1, by_algebra(ctx, term.args[1], add(first, second))), law)
+    return through(ctx, term, ctx.law("pow_add", x=term.args[0], a=first, b=second), place=1)
 
 
 @simplifier("pow")
@@ -89,9 +85,8 @@ def _logarithm_in_exponent(ctx: Context, term: Term) -> Theorem | None:
     base, exponent = term.args
     for each in factors(exponent):
         if each.op == "log" and (base is EULER or each.args[0] < base):
-            rest = mul(*[other for other in factors(exponent) if other is not each])
-            law = ctx.law("pow_log", x=base, y=each.args[0], a=rest)
-            return transitivity(in_argument(term, 1, by_algebra(ctx, exponent, law.left.args[1])), law)
+            law = ctx.law("pow_log", x=base, y=each.args[0], a=other_factors(exponent, each))
+            return through(ctx, term, law, place=1)
         if each is power(node("log", base), MINUS_ONE):
             return ctx.law("pow_as_exp", x=base, a=exponent)
     return None

@@ -10,7 +10,8 @@ from stepcheck.search.context import Context
 from stepcheck.search.polynomials import factors, linear_in, negated, tidy
 from stepcheck.search.registry import Move, attempt, mover, needed
 from stepcheck.search.rewriting import in_argument
-from stepcheck.search.theories.linear import Linear, exchanged, inner_sum, taken_inside
+from stepcheck.search.theories.building import other_factors
+from stepcheck.search.theories.linear import Linear, inner_sum, outside_of, taken_inside
 from stepcheck.search.theories.sums import body_function, same_set
 from stepcheck.search.theories.telescoping import adjusted, restricted
 from stepcheck.terms import (
@@ -25,7 +26,6 @@ from stepcheck.terms import (
     function,
     instance,
     minus,
-    mul,
     node,
     over,
     substitute,
@@ -108,6 +108,8 @@ def fitted_to(ctx: Context, atom: Term, target: Term) -> Theorem | None:
 
 
 def _trimmed(ctx: Context, atom: Term, low: Term, high: Term) -> Theorem | None:
+    """⊢ atom = the same over low..high, with the parts before and after; at whichever ends it can be cut."""
+
     def cut_after(term: Term, middle: Term) -> Theorem | None:
         start, end = term.args[0].args
         if tidy(minus(middle, end)) is ZERO or tidy(minus(middle, start)) is MINUS_ONE:
@@ -121,11 +123,10 @@ def _trimmed(ctx: Context, atom: Term, low: Term, high: Term) -> Theorem | None:
 
 @mover("sum", "prod")
 def _peel(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
-    """Take out an end term where something like it stands outside."""
+    """Take out an end term, where there is no other sum or product to align with."""
     domain = atom.args[0]
-    if domain.op == "range" and atom.kind in SCALAR and any(o.op == atom.op and o is not atom for o in others):
-        return
-    if domain.op == "range" and atom.kind in SCALAR:
+    is_alone = all(other.op != atom.op or other is atom for other in others)
+    if domain.op == "range" and atom.kind in SCALAR and is_alone:
         start, end = domain.args
         yield "first", _trimmed(ctx, atom, add(start, ONE), end)
         yield "last", _trimmed(ctx, atom, start, add(end, MINUS_ONE))
@@ -138,20 +139,19 @@ def _swap(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
         return
     linear, body = Linear.of(ctx, atom)
     if inside := attempt(inner_sum, linear, body):
-        yield ("swap", atom), attempt(_swapped, linear, inside)
+        yield ("swap", atom), attempt(outside_of, linear, inside)
         return
     row = needed(varying_row(linear, body))
     for wide in hulls(linear, row.right.args[0], others):
         if widened := attempt(widen, linear.inner, row.right, wide):
-            yield ("swap", atom), attempt(_swapped, linear, transitivity(row, widened))
+            yield ("swap", atom), attempt(outside_of, linear, transitivity(row, widened))
             return
 
 
 def varying_row(linear: Linear, body: Term) -> Theorem | None:
     """⊢ body = a sum whose set depends on the outer index, where one is among its factors."""
     total = next((each for each in factors(body) if each.op == "sum" and linear.varies(each.args[0])), None)
-    rest = mul(*[each for each in factors(body) if each is not total])
-    return taken_inside(linear.inner, body, rest, total) if total else None
+    return taken_inside(linear.inner, body, other_factors(body, total), total) if total else None
 
 
 def hulls(linear: Linear, domain: Term, others: Sequence[Term]) -> Iterator[Term]:
@@ -167,10 +167,6 @@ def hulls(linear: Linear, domain: Term, others: Sequence[Term]) -> Iterator[Term
 def widen(ctx: Context, total: Term, wide: Term) -> Theorem:
     """⊢ a sum = the sum over a wider set, with an indicator of the narrower."""
     return ctx.law("sum_subset", S=total.args[0], D=wide, f=body_function(ctx, total))
-
-
-def _swapped(linear: Linear, inside: Theorem) -> Theorem:
-    return transitivity(linear.over(inside), exchanged(linear, inside.right))
 
 
 @mover("sum", "series")

@@ -9,6 +9,7 @@ from stepcheck.search.instances import local_laws
 from stepcheck.search.registry import Stuck, early_simplifier, needed, prover
 from stepcheck.search.tactics.citing import substituted
 from stepcheck.search.theories.limits.near import Near
+from stepcheck.search.theories.using import stated
 from stepcheck.terms import ONE, Term, function, instance, make, node
 
 _TAIL = node("ray", ONE)
@@ -33,7 +34,7 @@ def _from_the_start(ctx: Context, goal: Term) -> Theorem:
 def _constant_tail(ctx: Context, binder: Term) -> tuple[Theorem, ...]:
     """That the limit exists, and its value."""
     inner, index, body = _on_tail(ctx, binder)
-    equations = (substituted(law, 0, inner, body) for _, law in local_laws(ctx) if law.conclusion.op == "eq")
+    equations = (substituted(law, 0, inner, body) for law in stated(ctx, "eq"))
     equation = needed(next((each for each in equations if each and index not in each.right.free), None))
     near = Near.along(ctx, binder.args[0])
     values = {"c": equation.right, "f": equation.right, "a": equation.right, "g": instance(binder, near.x)}

@@ -8,13 +8,14 @@ from stepcheck.kernel import Theorem, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import factors, tidy, top_atoms
 from stepcheck.search.registry import Move, Stuck, attempt, mover, needed, prover, simplifier
+from stepcheck.search.theories.building import rounded_down
 from stepcheck.search.theories.convergence import from_start, later
 from stepcheck.search.theories.linear import Linear
 from stepcheck.search.theories.logic import settled
 from stepcheck.search.theories.ranges import reindexings
 from stepcheck.search.theories.sums import body_function, solved_for
 from stepcheck.search.theories.telescoping import restricted
-from stepcheck.terms import ONE, SCALAR, WHOLE, Term, add, function, minus, mul, node, substitute
+from stepcheck.terms import ONE, SCALAR, Term, add, function, minus, mul, node, substitute
 
 
 def _settled_tail(ctx: Context, series: Term) -> Term | None:
@@ -23,7 +24,7 @@ def _settled_tail(ctx: Context, series: Term) -> Term | None:
     for atom in top_atoms(body):
         edge = solved_for(index, atom.args[0]) if atom.op == "indicator" else None
         if edge and not edge.random:
-            first = edge if edge.kind in WHOLE else node("floor", edge)
+            first = rounded_down(edge)
             for start in (first, add(first, ONE)):
                 tail = series.with_args((node("ray", later(ctx, series.args[0].args[0], start)), series.args[1]))
                 inner, at, _ = ctx.enter(tail)

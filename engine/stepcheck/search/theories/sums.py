@@ -6,18 +6,14 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import permutations
 
-from stepcheck.kernel import (
-    Theorem,
-    assume,
-    discharge,
-    transitivity,
-)
+from stepcheck.kernel import Theorem, assume, discharge, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.evident import evident
 from stepcheck.search.instances import local_instances
 from stepcheck.search.polynomials import atoms, factors, linear_in, occurs, tidy
 from stepcheck.search.registry import attempt, fact_source, needed, simplifier, splitter
 from stepcheck.search.rewriting import by_algebra, chain, in_argument
+from stepcheck.search.theories.building import other_factors, zero_of
 from stepcheck.search.theories.linear import Linear
 from stepcheck.terms import (
     MINUS_ONE,
@@ -37,7 +33,6 @@ from stepcheck.terms import (
     minus,
     mul,
     node,
-    over,
     variable,
 )
 
@@ -45,6 +40,7 @@ LONGEST_UNROLLED = 50
 
 
 def body_function(ctx: Context, binder: Term) -> Term:
+    """The binder's body as a function of its variable, as a law takes it."""
     _, bound, body = ctx.enter(binder)
     return function(bound, body)
 
@@ -62,15 +58,16 @@ def same_set(ctx: Context, first: Term, second: Term, depth: int = 0) -> Theorem
 @simplifier("filter")
 def _one_filter(ctx: Context, term: Term) -> Theorem | None:
     domain = term.args[0]
-    _, bound, condition = ctx.enter(term)
+    inner, bound, condition = ctx.enter(term)
     if domain.op == "filter":
         joined = conjunction(instance(domain, bound), condition)
         return same_set(ctx, term, bind("filter", domain.args[0], bound, joined))
-    return same_set(ctx, term, domain) if evident(ctx.enter(term)[0], condition) else None
+    return same_set(ctx, term, domain) if evident(inner, condition) else None
 
 
 @simplifier("sum")
 def short_range(ctx: Context, term: Term) -> Theorem | None:
+    """Of a sum or a product: a short one loses its last term, and an empty one goes."""
     domain = term.args[0]
     if domain.op != "range" or term.kind not in SCALAR:
         return None
@@ -93,7 +90,7 @@ def _filter_as_factor(ctx: Context, term: Term) -> Theorem | None:
 def solved_for(bound: Term, comparison: Term) -> Term | None:
     """The value of the index at which a normal comparison's two sides meet."""
     line = linear_in(comparison.args[1], bound) if comparison.op in ("eq", "lt", "le") else None
-    return tidy(over(mul(MINUS_ONE, line[1]), line[0])) if line and line[0].op == "number" else None
+    return zero_of(*line) if line and line[0].op == "number" else None
 
 
 @simplifier("sum")
@@ -107,7 +104,7 @@ def _index_condition(ctx: Context, term: Term) -> Theorem | None:
         value = solved_for(bound, condition)
         if value is None:
             continue
-        rest = mul(*[other for other in factors(body) if other is not each])
+        rest = other_factors(body, each)
         law: Theorem | None
         if condition.op == "eq":
             law = linear.law("delta", j=value, f=rest)

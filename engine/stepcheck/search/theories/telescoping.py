@@ -22,6 +22,7 @@ from stepcheck.search.theories.hypergeometric.formal import (
 from stepcheck.search.theories.hypergeometric.gosper import telescoper
 from stepcheck.search.theories.linear import Linear, Piece, combination
 from stepcheck.search.theories.sums import body_function
+from stepcheck.search.theories.using import through
 from stepcheck.terms import (
     INFINITY,
     MINUS_ONE,
@@ -106,6 +107,8 @@ def require_order(ctx: Context, low: Term, high: Term) -> None:
 
 
 def _shared_ends(ctx: Context, domains: Sequence[Term]) -> list[Term]:
+    """The ends of the part that the ranges or rays have in common."""
+
     def ordered(first: Term, second: Term) -> tuple[Term, Term]:
         if ctx.prove(at_most(second, first)):
             return second, first
@@ -187,7 +190,7 @@ def _by_lowest_power(ctx: Context, atom: Term, others: Sequence[Term]) -> Theore
     alike = [other.args[1] for other in others if other.op == "pow" and other.args[0] is base]
     gap = max(whole_difference(exponent, each) or 0 for each in alike)
     law = attempt(ctx.law, "pow_add", x=base, a=tidy(add(exponent, number(-gap))), b=number(gap)) if gap else None
-    return law and transitivity(in_argument(atom, 1, by_algebra(ctx, exponent, law.left.args[1])), law)
+    return law and through(ctx, atom, law, place=1)
 
 
 _NEIGHBOURS = {"binom": by_neighbour, "pow": _by_lowest_power}

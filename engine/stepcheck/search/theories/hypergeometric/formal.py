@@ -23,6 +23,7 @@ from stepcheck.search.polynomials import (
     top_atoms,
 )
 from stepcheck.search.registry import Stuck, needed
+from stepcheck.search.theories.building import TWO
 from stepcheck.search.theories.factoring import oriented
 from stepcheck.terms import (
     MINUS_ONE,
@@ -128,13 +129,8 @@ def _spelled_out(ctx: Context, term: Term) -> Term:
             return over(gamma(add(top, ONE)), mul(gamma(add(bottom, ONE)), gamma(add(minus(top, bottom), ONE))))
         if atom.op == "pow":
             bases = collected(oriented(ctx, ctx.normal(atom.args[0])).right)
-            return mul(
-                *[
-                    _power(base, each)
-                    for base, times in bases.items()
-                    for each in monomials(tidy(mul(times, atom.args[1])))
-                ]
-            )
+            exponents = {base: tidy(mul(times, atom.args[1])) for base, times in bases.items()}
+            return mul(*[_power(base, each) for base, exponent in exponents.items() for each in monomials(exponent)])
         return gamma(atom.args[0]) if atom.op == "gamma" else atom
 
     return _map_atoms(term, spell)
@@ -173,22 +169,24 @@ def anatomy(ctx: Context, term: Term, index: Term) -> Anatomy:
                 found.y = mul(*factors(found.y), power(step, number(-times.data)))
         elif base.op == "gamma":
             slope, offset = needed(linear_in(base.args[0], index))
-            lists = {
-                ONE: (found.rising_below, found.rising_above),
-                MINUS_ONE: (found.falling_below, found.falling_above),
-            }
-            kept = (
-                found.doubled_below
-                if (slope, times) == (number(2), MINUS_ONE)
-                else needed(lists.get(slope))[times.data > 0]
-            )
-            kept.extend([offset] * abs(int(times.data)))
+            _gammas(found, slope, times).extend([offset] * abs(int(times.data)))
         elif times.data < 0 and (line := linear_in(base, index)):
             found.poles += [tidy(over(line[1], line[0]))] * int(-times.data)
     found.rising_below = [_absorbing(each, found.poles) for each in found.rising_below]
     found.doubled_below = [_absorbing(each, [add(c, c) for c in found.poles]) for each in found.doubled_below]
     found.falling_below = [_absorbing(each, [negated(c) for c in found.poles]) for each in found.falling_below]
     return found
+
+
+def _gammas(found: Anatomy, slope: Term, times: Term) -> list[Term]:
+    """The list in which Gamma(c + slope * i)^times belongs."""
+    if slope is ONE:
+        return found.rising_above if times.data > 0 else found.rising_below
+    if slope is MINUS_ONE:
+        return found.falling_above if times.data > 0 else found.falling_below
+    if slope is TWO and times is MINUS_ONE:
+        return found.doubled_below
+    raise Stuck
 
 
 def _absorbing(offset: Term, poles: Sequence[Term]) -> Term:

@@ -19,10 +19,10 @@ class Model(NamedTuple):
 
 def models(total: Term, found: Anatomy) -> Iterator[Model]:
     ratio = over(found.x, found.y)
-    start = total.args[0].args[0]
+    start, end = total.args[0].args[0], total.args[0].args[-1]
     for first in sorted(found.rising_below, key=lambda each: bool(tidy(add(each, start)).free)):
         offset = tidy(add(first, MINUS_ONE))
-        for law, values in (_series if total.op == "series" else _sums)(found, first, offset, total.args[0].args[-1]):
+        for law, values in _series(found, offset) if total.op == "series" else _sums(found, first, offset, end):
             yield Model(law, {"x": ratio, **{name: tidy(value) for name, value in values.items()}}, offset)
     if total.op == "series" and found.doubled_below:
         yield _of_even_or_odd_terms(ratio, found.doubled_below[0])
@@ -36,12 +36,13 @@ def models(total: Term, found: Anatomy) -> Iterator[Model]:
 def _of_even_or_odd_terms(ratio: Term, first: Term) -> Model:
     powers = collected(ratio)
     is_odd = constant_term(first) % 2 == 0
-    law = (("cosh", "sinh"), ("cos", "sin"))[powers.pop(MINUS_ONE, None) is not None][is_odd]
+    alternates = powers.pop(MINUS_ONE, None) is not None
+    law = ("sin" if is_odd else "cos") + ("" if alternates else "h")
     x = product_of({base: tidy(over(times, number(2))) for base, times in powers.items()})
     return Model(f"{law}_series", {"x": x}, tidy(over(add(first, number(-1 - is_odd)), number(2))))
 
 
-def _series(found: Anatomy, first: Term, offset: Term, end: Term) -> Iterator[tuple[str, dict[str, Term]]]:
+def _series(found: Anatomy, offset: Term) -> Iterator[tuple[str, dict[str, Term]]]:
     match found:
         case Anatomy(_, _, [], [], [_], []):
             yield "exponential_series", {}

@@ -4,15 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from fractions import Fraction
 from math import perm
 
 from stepcheck.kernel import assume, factor
 from stepcheck.search.polynomials import grouped, monomials, product_of, tidy
 from stepcheck.search.registry import attempt, gather, needed
-from stepcheck.search.theories.integrals.families import TWO, bell_of
+from stepcheck.search.theories.building import HALF, TWO, opposite
+from stepcheck.search.theories.integrals.families import bell_of
 from stepcheck.search.theories.integrals.integral import Integral
-from stepcheck.search.theories.limits.near import opposite
 from stepcheck.terms import (
     EULER,
     MINUS_ONE,
@@ -32,7 +31,6 @@ from stepcheck.terms import (
     power,
 )
 
-_HALF = number(Fraction(1, 2))
 MOST_PARTS = 8  # the highest power of x that is brought down by parts
 
 
@@ -60,8 +58,8 @@ def _of_bell(integral: Integral) -> Term:
             for k in range(order + 1)
         ]
         return mul(MINUS_ONE, add(*terms), bell)
-    centre, root = over(drift, mul(TWO, rate)), power(rate, _HALF)
-    height = mul(_HALF, power(node("pi"), _HALF), power(EULER, mul(_HALF, drift, centre)))
+    centre, root = over(drift, mul(TWO, rate)), power(rate, HALF)
+    height = mul(HALF, power(node("pi"), HALF), power(EULER, mul(HALF, drift, centre)))
     before, last = ZERO, mul(over(height, root), node("erf", mul(root, minus(x, centre))))
     for k in range(order):
         lowered = minus(add(mul(number(k), before), mul(drift, last)), mul(power(x, number(k)), bell))
@@ -105,7 +103,7 @@ def _arctangent(integral: Integral, quadratic: Term) -> Iterator[Term]:
         a, b, c = (terms.get(degree, ZERO) for degree in (TWO, ONE, ZERO))
         gap = integral.ctx.normal(minus(mul(number(4), a, c), mul(b, b)))
         if integral.ctx.prove(less(ZERO, gap)):
-            yield node("atan", over(add(mul(TWO, a, integral.x), b), power(gap, _HALF)))
+            yield node("atan", over(add(mul(TWO, a, integral.x), b), power(gap, HALF)))
 
 
 def _by_parts(integral: Integral) -> Term | None:
@@ -118,10 +116,8 @@ def _by_parts(integral: Integral) -> Term | None:
         return None
     if list(powers) not in ([waves] if lowered is x else [[], [x]]):
         return None
-    u, v = (
-        power(lowered, times),
-        needed(_of_monomial(replace(integral, body=integral.inner.normal(product_of(powers))))),
-    )
+    u, dv = power(lowered, times), integral.inner.normal(product_of(powers))
+    v = needed(_of_monomial(replace(integral, body=dv)))
     rest = integral.inner.normal(mul(integral.slope(u), v))
     if lowered is not x and powers.get(x) is MINUS_ONE:
         return None

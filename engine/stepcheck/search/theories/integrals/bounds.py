@@ -11,6 +11,7 @@ from stepcheck.search.polynomials import atoms, factors
 from stepcheck.search.registry import attempt, fact_source, gather, needed, prover, simplifier, tactic
 from stepcheck.search.theories.integrals.integral import Integral, forward, shape_of, weight
 from stepcheck.search.theories.linear import Linear, combination
+from stepcheck.search.theories.using import search_with_new
 from stepcheck.terms import MINUS_ONE, ONE, SCALAR, ZERO, Term, at_most, function, mul, node
 
 
@@ -63,16 +64,17 @@ def by_jensen(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     """For the logarithm, with a density that is assumed to integrate to 1 and any other integrand in sight."""
     if goal.op not in ("le", "lt") or not {"integral", "log"} <= {part.op for part in goal.subterms()}:
         return None
-    stated = [fact for fact in ctx.facts if fact.statement.op == "eq" and fact.left.op == "integral"]
-    others = [atom for term in (goal, *[fact.left for fact in stated]) for atom in atoms(term) if atom.op == "integral"]
+    densities = [fact for fact in ctx.facts if fact.statement.op == "eq" and fact.left.op == "integral"]
+    others = [
+        atom for term in (goal, *[fact.left for fact in densities]) for atom in atoms(term) if atom.op == "integral"
+    ]
     found = [
         attempt(Linear.of(ctx, other)[0].law, "jensen", f=Linear.of(ctx, fact.left)[1], g=Linear.of(ctx, other)[1])
-        for fact in stated
+        for fact in densities
         for other in dict.fromkeys(others)
         if fact.right is ONE and other is not fact.left and other.args[0] is fact.left.args[0]
     ]
-    fresh = [each for each in found if each and not ctx.known(each.statement)]
-    return ctx.knowing(fresh).search(goal, depth + 1) if fresh else None
+    return search_with_new(ctx, found, goal, depth + 1)
 
 
 def _by_its_ends(ctx: Context, binder: Term, suffix: str) -> Theorem | None:

@@ -10,10 +10,11 @@ from stepcheck.kernel import domain_congruence, transitivity
 from stepcheck.search.polynomials import collected, is_arithmetic, product_of, split, tidy
 from stepcheck.search.registry import Stuck, attempt, gather, needed
 from stepcheck.search.rewriting import chain, in_argument
+from stepcheck.search.theories.building import MINUS_INFINITY, opposite
 from stepcheck.search.theories.integrals.families import HALF_LINE, UNIT
 from stepcheck.search.theories.integrals.integral import Ends, Integral, Value, shape_of
 from stepcheck.search.theories.limits.forms import sign_of
-from stepcheck.search.theories.limits.near import MINUS_INFINITY, opposite, roots_in, swapped
+from stepcheck.search.theories.limits.near import roots_in, swapped
 from stepcheck.search.theories.limits.questions import find
 from stepcheck.terms import (
     EULER,
@@ -201,6 +202,7 @@ def standardisation(integral: Integral) -> Change:
 
 
 def _centres(integral: Integral) -> Iterator[Term]:
+    """The shifts that clear the second-highest power of x from a polynomial in the integrand."""
     for base, exponent in integral.powers().items():
         terms = attempt(integral.by_degree, exponent if base is EULER else base) or {}
         top = next((degree for degree in terms if degree.op == "number" and degree.data == len(terms) - 1), ONE)
@@ -212,8 +214,7 @@ def inner_functions(integral: Integral) -> list[Term]:
     """Parts of the integrand that might serve as a new variable, the larger first."""
     x, found = integral.x, []
     if integral.is_arbitrary:
-        arguments = [arg for each in integral.applications for arg in each.args[1:] if integral.varies(arg)]
-        return [each for each in dict.fromkeys(arguments) if each is not x]
+        return [each for each in integral.arguments if each is not x]
     for part in integral.body.subterms():
         if integral.varies(part) and not part.loose and part.kind in SCALAR:
             if part.op in ("log", "sin", "cos") or (part.op == "pow" and integral.varies(part.args[1])):
@@ -221,5 +222,6 @@ def inner_functions(integral: Integral) -> list[Term]:
             if not is_arithmetic(part):
                 found += [arg for arg in part.args if arg.kind in SCALAR and integral.varies(arg) and not arg.loose]
             elif part.op == "pow" and part.args[1].kind is not Kind.NAT and part.args[0].op != "pow":
-                found += [part.args[0], *[part] * (part.args[1].kind is Kind.REAL and part.args[1].data > 0)]
+                is_root = part.args[1].kind is Kind.REAL and part.args[1].data > 0
+                found += [part.args[0], part] if is_root else [part.args[0]]
     return [each for each in dict.fromkeys(found) if each is not x]

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from stepcheck.search.polynomials import factors, linear_in, tidy
 from stepcheck.search.registry import Stuck, attempt, needed
+from stepcheck.search.theories.building import MINUS_INFINITY, TWO, opposite
 from stepcheck.search.theories.integrals.integral import Integral, Value
-from stepcheck.search.theories.limits.near import MINUS_INFINITY, opposite
 from stepcheck.terms import EULER, INFINITY, ONE, ZERO, Kind, Term, add, minus, node, number, over
 
-TWO = number(2)
 HIGHEST_MOMENT = 24
 HALF_LINE, UNIT = node("interval", ZERO, INFINITY), node("interval", ZERO, ONE)
 LINE = node("interval", MINUS_INFINITY, INFINITY)

@@ -3,35 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from fractions import Fraction
 
 from stepcheck.kernel import Theorem, symmetry, transitivity
 from stepcheck.search.polynomials import collected, product_of, tidy
 from stepcheck.search.registry import attempt, needed
 from stepcheck.search.rewriting import as_zero, back, bridge, isolate
+from stepcheck.search.theories.building import HALF, TWO, opposite
 from stepcheck.search.theories.integrals.antiderivatives import from_table
-from stepcheck.search.theories.integrals.families import TWO
 from stepcheck.search.theories.integrals.integral import Ends, Integral, Value
-from stepcheck.search.theories.limits.near import Near, opposite
+from stepcheck.search.theories.limits.near import Near
 from stepcheck.search.theories.limits.orders import Orders
 from stepcheck.search.theories.limits.paths import Path
 from stepcheck.search.theories.limits.questions import find
-from stepcheck.terms import (
-    ONE,
-    ZERO,
-    Kind,
-    Term,
-    add,
-    function,
-    mul,
-    node,
-    number,
-    over,
-    power,
-    substitute,
-)
-
-_HALF = number(Fraction(1, 2))
+from stepcheck.terms import ONE, ZERO, Kind, Term, add, function, mul, node, over, power, substitute
 
 
 def by_antiderivative(integral: Integral, primitive: Term) -> Value:
@@ -46,13 +30,8 @@ def by_antiderivative(integral: Integral, primitive: Term) -> Value:
 def integrated_by_parts(integral: Integral, u: Term) -> Theorem:
     """⊢ integral = [u v] less the integral of v du, where the integrand is u dv."""
     ctx, inner = integral.ctx, integral.inner
-    v = needed(
-        from_table(
-            replace(
-                integral, body=inner.normal(over(integral.body, u)) if u.op == "add" else tidy(over(integral.body, u))
-            )
-        )
-    )
+    dv = inner.normal(over(integral.body, u)) if u.op == "add" else tidy(over(integral.body, u))
+    v = needed(from_table(replace(integral, body=dv)))
     other = inner.normal(mul(integral.slope(u), v))
     whole = by_antiderivative(replace(integral, body=add(integral.body, other)), mul(u, v))
     split = integral.linear.law("add", f=integral.body, g=other)
@@ -90,4 +69,4 @@ def _taming_power(near: Near, body: Term) -> Term:
         return TWO if is_far else ZERO
     path = Path.of(near, find)
     degree = collected(Orders(path.far, find).of(path.outwards(body)).scale).get(path.far.x, ZERO)
-    return tidy(mul(_HALF, add(ONE, opposite(degree) if is_far else degree)))
+    return tidy(mul(HALF, add(ONE, opposite(degree) if is_far else degree)))

@@ -11,7 +11,8 @@ from stepcheck.search.context import Context
 from stepcheck.search.polynomials import collected, grouped, is_literal_power, negated, tidy
 from stepcheck.search.registry import Stuck, attempt, needed
 from stepcheck.search.rewriting import back, bridge, in_argument
-from stepcheck.search.theories.limits.near import MINUS_INFINITY, Near
+from stepcheck.search.theories.building import MINUS_INFINITY
+from stepcheck.search.theories.limits.near import Near
 from stepcheck.search.theories.linear import Linear
 from stepcheck.search.theories.nearby import varying_parts
 from stepcheck.terms import (
@@ -129,7 +130,13 @@ class Integral:
         return [each for each in varying_parts(self.body, self.x) if each.op == "apply"]
 
     @property
+    def arguments(self) -> list[Term]:
+        """The varying arguments of those functions."""
+        return list(dict.fromkeys(arg for each in self.applications for arg in each.args[1:] if self.varies(arg)))
+
+    @property
     def is_arbitrary(self) -> bool:
+        """Whether the integrand has a function with no formula."""
         return bool(self.applications)
 
     def varies(self, term: Term) -> bool:
@@ -184,6 +191,7 @@ class Integral:
         return self._adapted(Value(self.ctx.law(f"{name} exists", *known, **values), equation))
 
     def _adapted(self, value: Value) -> Value:
+        """The value of this integral, from that of one whose integrand is equal but for a constant factor."""
         linear, stated = self.linear, instance(value.equation.left, self.x)
         if stated is self.body:
             return value

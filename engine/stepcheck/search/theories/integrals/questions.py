@@ -10,7 +10,6 @@ from functools import partial
 
 from stepcheck.kernel import Theorem, reflexivity, transitivity
 from stepcheck.search.context import Context
-from stepcheck.search.instances import local_laws
 from stepcheck.search.polynomials import coefficient, costly, linear_in, split, top_atoms
 from stepcheck.search.proposals import antiderivative
 from stepcheck.search.registry import Move, attempt, mover, needed, prover, simplifier, splitter, tactic
@@ -29,28 +28,12 @@ from stepcheck.search.theories.integrals.changes import (
     turned_forwards,
 )
 from stepcheck.search.theories.integrals.families import UNIT, by_family, recognised
-from stepcheck.search.theories.integrals.fundamental import (
-    by_antiderivative,
-    by_comparison,
-    of_continuous,
-)
+from stepcheck.search.theories.integrals.fundamental import by_antiderivative, by_comparison, of_continuous
 from stepcheck.search.theories.integrals.integral import Integral, Value, weight
 from stepcheck.search.theories.limits.near import lasting
 from stepcheck.search.theories.linear import Linear
-from stepcheck.terms import (
-    EULER,
-    NATURALS,
-    ONE,
-    SCALAR,
-    ZERO,
-    Term,
-    equal,
-    instance,
-    less,
-    node,
-    number,
-    over,
-)
+from stepcheck.search.theories.using import stated
+from stepcheck.terms import EULER, NATURALS, ONE, SCALAR, ZERO, Term, equal, instance, less, node, number, over
 
 Way = Callable[[Integral], Value | None]
 SHARE = 0.5  # of the budget that is left, for one way
@@ -58,6 +41,7 @@ MOST_SUBSTITUTIONS = 4
 
 
 def first_of(integral: Integral, ways: Iterable[Way]) -> Value | None:
+    """The value by the first way that gives one within its share of the budget."""
     within = integral.ctx.engine.budget.within
     return next(filter(None, (within(SHARE, attempt, way, integral) for way in ways)), None)
 
@@ -68,7 +52,8 @@ def _quickly(integral: Integral) -> Value | None:
 
 def _quick_ways(integral: Integral) -> list[Way]:
     if integral.is_arbitrary:
-        return [turned_forwards, split_at_a_break, *[_by_table] * has_slopes(integral.body), _by_argument]
+        by_table = [_by_table] if has_slopes(integral.body) else []
+        return [turned_forwards, split_at_a_break, *by_table, _by_argument]
     if not recognised(integral):
         return [turned_forwards, _of_power, split_at_a_break, _by_table, _as_a_family, by_symmetry, split_at_a_pole]
     if integral.interval is UNIT and all(base.op in ("add", "variable") for base in integral.powers()):
@@ -113,17 +98,10 @@ def _if_closed(ctx: Context, change: Change, is_solved: Callable[[Integral], obj
 
 def _by_argument(integral: Integral) -> Value | None:
     """Where functions with no formula are all applied to one linear argument, that becomes the variable."""
-    arguments = list(
-        dict.fromkeys(arg for part in integral.applications for arg in part.args[1:] if integral.varies(arg))
-    )
-    if (
-        len(arguments) != 1
-        or arguments[0] is integral.x
-        or arguments[0].loose
-        or not linear_in(arguments[0], integral.x)
-    ):
-        return None
-    return substituted(integral, arguments[0])
+    match integral.arguments:
+        case [only] if only is not integral.x and not only.loose and linear_in(only, integral.x):
+            return substituted(integral, only)
+    return None
 
 
 def by_substitution(integral: Integral) -> Value | None:
@@ -186,8 +164,9 @@ def _exists(ctx: Context, goal: Term) -> Theorem | None:
 
 def _is_regular(ctx: Context, head: Term) -> bool:
     """Whether a function with no formula is assumed continuous or differentiable, at least somewhere."""
-    stated = [law.conclusion for _, law in local_laws(ctx) if head in law.conclusion.free]
-    return any(each.op in ("continuous", "smooth", "differentiable", "converges") for each in stated)
+    return any(
+        head in law.conclusion.free for law in stated(ctx, "continuous", "smooth", "differentiable", "converges")
+    )
 
 
 @tactic(25)

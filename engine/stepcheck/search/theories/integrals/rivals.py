@@ -10,6 +10,7 @@ from stepcheck.search.context import Context
 from stepcheck.search.polynomials import linear_in, tidy, top_atoms
 from stepcheck.search.registry import Move, attempt, mover, tactic
 from stepcheck.search.rewriting import back, replaced
+from stepcheck.search.theories.building import opposite
 from stepcheck.search.theories.integrals.changes import (
     as_difference,
     by_symmetry,
@@ -23,7 +24,6 @@ from stepcheck.search.theories.integrals.families import HALF_LINE, UNIT, recogn
 from stepcheck.search.theories.integrals.fundamental import integrated_by_parts
 from stepcheck.search.theories.integrals.integral import Integral
 from stepcheck.search.theories.integrals.questions import MOST_SUBSTITUTIONS, Way, by_substitution, first_of, has_slopes
-from stepcheck.search.theories.limits.near import opposite
 from stepcheck.terms import MINUS_ONE, SCALAR, Term, add, minus, mul, over, power
 
 
@@ -40,14 +40,13 @@ def _towards_rivals(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterato
     for key, way in _ways(integral, rivals):
         value = ctx.remember((key, atom), partial(first_of, integral, [way]))
         yield (key, atom), value and value.equation
-    if any(map(has_slopes, [atom, *rivals])) if integral.is_arbitrary else rivals:
+    parts_may_help = any(map(has_slopes, [atom, *rivals])) if integral.is_arbitrary else bool(rivals)
+    if parts_may_help:
         powers = [power(*each) for each in integral.powers().items()]
         waves = [base for base in integral.powers() if base.op in ("sin", "cos")]
         for u in dict.fromkeys([*(powers if len(powers) > 1 else [integral.body]), *waves]):
-            yield (
-                ("parts", u, atom),
-                ctx.remember(("parts", u, atom), partial(attempt, integrated_by_parts, integral, u)),
-            )
+            key = "parts", u, atom
+            yield key, ctx.remember(key, partial(attempt, integrated_by_parts, integral, u))
 
 
 def _ways(integral: Integral, rivals: Sequence[Term]) -> Iterator[tuple[Hashable, Way]]:

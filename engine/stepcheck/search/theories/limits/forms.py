@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from fractions import Fraction
 from functools import partial, reduce
 
 from stepcheck.kernel import conjoin, generalize, symmetry
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import collected, linear_in, split
 from stepcheck.search.registry import Stuck, attempt, needed
-from stepcheck.search.theories.limits.near import FAR, MINUS_INFINITY, Limit, Near, finite, opposite, swapped
+from stepcheck.search.theories.building import HALF, MINUS_INFINITY, opposite
+from stepcheck.search.theories.limits.near import FAR, Limit, Near, finite, swapped
 from stepcheck.terms import (
     BINDERS,
     EULER,
@@ -31,13 +31,11 @@ from stepcheck.terms import (
     minus,
     mul,
     node,
-    number,
     parts,
     power,
     substitute,
 )
 
-_HALF = number(Fraction(1, 2))
 _ODD = ("atan", "erf")
 Find = Callable[[Near, Term], Limit | None]
 
@@ -77,7 +75,8 @@ def _parts(near: Near, body: Term, find: Find) -> tuple[list[Limit], list[Term]]
     """The limits of the operands, the constant ones taken together; and the operands that have none."""
     operands = parts(body, body.op)
     constant = [each for each in operands if not near.varies(each)]
-    operands = [*[(add if body.op == "add" else mul)(*constant)] * bool(constant), *filter(near.varies, operands)]
+    join = add if body.op == "add" else mul
+    operands = [join(*constant), *filter(near.varies, operands)] if constant else operands
     found = [find(near, each) for each in operands]
     return list(filter(None, found)), [each for each, limit in zip(operands, found, strict=True) if limit is None]
 
@@ -131,12 +130,13 @@ def times(near: Near, first: Limit, second: Limit) -> Limit:
         return near.limit("limit_mul", first, second)
     sign = second.sign or needed(sign_of(near.ctx, second.value))
     other, value = (second.body, second.value) if sign > 0 else (opposite(second.body), opposite(second.value))
-    product = near.limit("diverges_mul", first, g=other, c=ONE if second.sign else mul(_HALF, value))
+    product = near.limit("diverges_mul", first, g=other, c=ONE if second.sign else mul(HALF, value))
     body = mul(first.body, second.body)
     return near.restated(product, body) if sign == first.sign else near.turned(product, body)
 
 
 def sign_of(ctx: Context, value: Term) -> int | None:
+    """1 or -1, if the value is known to be positive or negative."""
     return 1 if ctx.prove(less(ZERO, value)) else -1 if ctx.prove(less(value, ZERO)) else None
 
 

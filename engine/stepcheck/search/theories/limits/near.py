@@ -22,9 +22,10 @@ from stepcheck.kernel import (
     transitivity,
 )
 from stepcheck.search.context import Context
-from stepcheck.search.polynomials import as_power, factors, linear_in, tidy
+from stepcheck.search.polynomials import as_power, factors, linear_in
 from stepcheck.search.registry import Stuck, attempt, needed
 from stepcheck.search.rewriting import bridge, cut, in_argument
+from stepcheck.search.theories.building import MINUS_INFINITY, opposite, zero_of
 from stepcheck.search.theories.nearby import critical, varying_parts
 from stepcheck.terms import (
     INFINITY,
@@ -45,18 +46,12 @@ from stepcheck.terms import (
     mul,
     node,
     nonzero,
-    over,
     variable,
 )
 
 _Result = TypeVar("_Result")
-MINUS_INFINITY = node("neg", INFINITY)
 FAR = make("approach", (INFINITY,), "")
 _FUNCTIONS = ("f", "g", "h", "p", "q")
-
-
-def opposite(term: Term) -> Term:
-    return mul(MINUS_ONE, term)
 
 
 @dataclass(frozen=True)
@@ -74,6 +69,7 @@ class Limit:
         return {INFINITY: 1, MINUS_INFINITY: -1}.get(self.value, 0)
 
     def upwards(self, term: Term) -> Term:
+        """The term, negated if the limit is -oo."""
         return opposite(term) if self.sign < 0 else term
 
 
@@ -201,13 +197,13 @@ class Near:
         values += [
             minus(*part.args) for part in found if part.op == "interval" and {end.kind for end in part.args} <= SCALAR
         ]
-        signs = [self.sign_of(value) for value in dict.fromkeys(values) if self.varies(value)]
+        signs = [self._eventual_sign(value) for value in dict.fromkeys(values) if self.varies(value)]
         return self.inner.knowing(assume(sign) for sign in sorted(set(filter(None, signs))))
 
-    def sign_of(self, value: Term) -> Term | None:
+    def _eventual_sign(self, value: Term) -> Term | None:
         """That the value is positive or negative, where this holds eventually but not throughout the region."""
         if value.op == "mul" and value.args[0] is MINUS_ONE:
-            return self.sign_of(mul(*value.args[1:]))
+            return self._eventual_sign(mul(*value.args[1:]))
         signs = less(ZERO, value), less(ZERO, opposite(value))
         if any(map(self.inner.prove, signs)):
             return None
@@ -268,4 +264,4 @@ def roots_in(term: Term, x: Term) -> list[Term]:
     values = [value for part in varying_parts(term, x) for value in critical(part)]
     bases = [as_power(each)[0] for value in values for each in factors(factor(value, assume).right)]
     lines = filter(None, (linear_in(base, x) for base in bases))
-    return list(dict.fromkeys(tidy(over(opposite(start), slope)) for slope, start in lines))
+    return list(dict.fromkeys(zero_of(*line) for line in lines))

@@ -201,6 +201,7 @@ class Orders:
         return power(mul(highest, tidy(over(base, highest))), exponent)
 
     def _vanishing(self, limit: Limit) -> Order:
+        """The order of a function that tends to 0: by a slope, or else by L'Hôpital's rule."""
         near = self.near
         if slope := attempt(self._by_slope, limit.body):
             return slope

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from stepcheck.kernel import Theorem, assume, convert, reflexivity, transitivity
 from stepcheck.search.registry import Stuck, needed
 from stepcheck.search.rewriting import by_algebra, rewrite
+from stepcheck.search.theories.building import opposite
 from stepcheck.search.theories.limits.forms import Find
-from stepcheck.search.theories.limits.near import FAR, Limit, Near, opposite
+from stepcheck.search.theories.limits.near import FAR, Limit, Near
 from stepcheck.terms import (
     INFINITY,
     MINUS_ONE,
@@ -25,12 +26,9 @@ from stepcheck.terms import (
 )
 
 
-def sides(near: Near) -> list[Near]:
-    return [Near.along(near.ctx, make("approach", (near.point,), side)) for side in "-+"]
-
-
 def from_sides(near: Near, body: Term, find: Find) -> Limit | None:
-    before, after = sides(near)
+    """A two-sided limit, where the limits from the left and from the right agree."""
+    before, after = (Near.along(near.ctx, make("approach", (near.point,), side)) for side in "-+")
     right = needed(find(after, body))
     left = needed(find(before, body))
     if left.sign != right.sign:

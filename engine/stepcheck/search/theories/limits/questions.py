@@ -8,14 +8,16 @@ from itertools import permutations
 from stepcheck.kernel import Theorem, reflexivity, symmetry
 from stepcheck.search.context import Context
 from stepcheck.search.decide import by_laws
-from stepcheck.search.instances import local_instances, local_laws
+from stepcheck.search.instances import local_instances
 from stepcheck.search.polynomials import is_arithmetic, linear_in, tidy, top_atoms
 from stepcheck.search.registry import attempt, early_simplifier, needed, prover, simplifier
 from stepcheck.search.rewriting import back, difference, in_argument
+from stepcheck.search.theories.building import MINUS_INFINITY, opposite
 from stepcheck.search.theories.limits.forms import by_form
-from stepcheck.search.theories.limits.near import MINUS_INFINITY, Limit, Near, opposite, swapped
+from stepcheck.search.theories.limits.near import Limit, Near, swapped
 from stepcheck.search.theories.limits.orders import Orders
 from stepcheck.search.theories.limits.paths import Path, from_sides
+from stepcheck.search.theories.using import stated
 from stepcheck.terms import (
     INFINITY,
     MINUS_ONE,
@@ -68,9 +70,7 @@ def _indeterminate(near: Near, body: Term) -> Limit | None:
 
 def _as_known(near: Near, body: Term) -> Limit | None:
     """A limit that the hypotheses, or another theory, say exists."""
-    if is_arithmetic(body) and not any(
-        law.conclusion.op in ("converges", "diverges") for _, law in local_laws(near.ctx)
-    ):
+    if is_arithmetic(body) and not any(stated(near.ctx, "converges", "diverges")):
         return None
     if exists := near.ctx.prove(near.at("converges", body)):
         return near.evaluated(exists, reflexivity(near.at("limit", body)))

@@ -5,27 +5,20 @@ from __future__ import annotations
 from stepcheck.kernel import Theorem, convert
 from stepcheck.search.context import Context
 from stepcheck.search.registry import Stuck, attempt, needed, prover
-from stepcheck.search.rewriting import bridge, in_argument, replaced, with_body
+from stepcheck.search.rewriting import bridge, replaced, with_body
+from stepcheck.search.theories.building import in_two
 from stepcheck.search.theories.linear import Linear
-from stepcheck.search.theories.matrices.facts import matrix_law, stated
+from stepcheck.search.theories.matrices.facts import matrix_law, of_alike
 from stepcheck.search.theories.matrices.ring import by_ring
-from stepcheck.search.theories.matrices.words import (
-    in_two,
-    is_square,
-    product_or_eye,
-    sized,
-    sizes,
-    times,
-    transposed,
-    word_of,
-)
+from stepcheck.search.theories.matrices.words import is_square, product_or_eye, sized, sizes, times, transposed, word_of
+from stepcheck.search.theories.using import said_of
 from stepcheck.terms import Term, function
 
 
 @prover("posdef")
 def _definite(ctx: Context, goal: Term) -> Theorem | None:
     matrix = goal.args[0]
-    proof = stated(ctx, "posdef", matrix, bridge) or attempt(_definite_by_form, ctx, matrix)
+    proof = of_alike(ctx, "posdef", matrix, bridge) or attempt(_definite_by_form, ctx, matrix)
     if proof or matrix.op in ("shaped", "scale", "inv"):
         return proof
     return matrix_law(ctx, "definite_if_invertible", needed(semidefinite(ctx, matrix)), A=matrix)
@@ -48,7 +41,7 @@ def _definite_by_form(ctx: Context, matrix: Term) -> Theorem | None:
                 rest = in_two("matadd", (part, *args[:place], *args[place + 1 :])).args[1]
                 if (others := semidefinite(ctx, rest)) and ctx.prove(sized("posdef", part)):
                     law = matrix_law(ctx, "definite_add", others, A=part, B=rest)
-                    return convert(in_argument(law.statement, 0, by_ring(ctx, law.left, matrix)), law)
+                    return said_of(ctx, law, matrix, by_ring)
     return None
 
 
@@ -71,11 +64,11 @@ def _by_form(ctx: Context, matrix: Term) -> Theorem | None:
         case "matadd":
             form = in_two("matadd", matrix.args)
             law = matrix_law(ctx, "semidefinite_add", *map(of, form.args), A=form.args[0], B=form.args[1])
-            return _said_of(ctx, law, by_ring(ctx, form, matrix))
+            return _of_equal(ctx, law, by_ring(ctx, form, matrix))
         case "matmul":
             middle, side = congruent(ctx, matrix)
             law = matrix_law(ctx, "semidefinite_congruence", of(middle), A=middle, X=side)
-            return _said_of(ctx, law, bridge(ctx, times(transposed(side), middle, side), matrix))
+            return _of_equal(ctx, law, bridge(ctx, times(transposed(side), middle, side), matrix))
         case "sum" | "mean":
             linear, body = Linear.of(ctx, matrix)
             each = needed(semidefinite(linear.inner, body))
@@ -94,6 +87,6 @@ def congruent(ctx: Context, matrix: Term) -> tuple[Term, Term]:
     return product_or_eye(word[1:-1], sizes(word[-1])[0]), word[-1]
 
 
-def _said_of(ctx: Context, proof: Theorem, equation: Theorem) -> Theorem:
+def _of_equal(ctx: Context, proof: Theorem, equation: Theorem) -> Theorem:
     """That the equation's right side is semidefinite, from a proof that its left side is."""
     return convert(with_body(ctx, proof.statement, lambda inner, _, body: replaced(inner, body, equation)), proof)

@@ -6,9 +6,9 @@ from stepcheck.kernel import Theorem, body_congruence, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.registry import Stuck, needed, prover, simplifier
 from stepcheck.search.rewriting import back
+from stepcheck.search.theories.building import in_two
 from stepcheck.search.theories.matrices.facts import matrix_law
 from stepcheck.search.theories.matrices.ring import by_ring
-from stepcheck.search.theories.matrices.words import in_two
 from stepcheck.search.theories.nearby import point_of
 from stepcheck.terms import Kind, Term, function
 
@@ -35,11 +35,8 @@ def _by_form(ctx: Context, binder: Term, suffix: str) -> tuple[Theorem, Theorem]
     if binder.args[1].kind is not Kind.MATRIX and binder.args[1].op not in ("trace", "det"):
         raise Stuck
     inner, bound, body = ctx.enter(binder)
-    form = (
-        in_two(body.op, body.args, len(body.args) // 2)
-        if body.op in ("matadd", "matmul") and bound in body.free
-        else body
-    )
+    is_cut = body.op in ("matadd", "matmul") and bound in body.free
+    form = in_two(body.op, body.args, len(body.args) // 2) if is_cut else body
     if bound not in body.free:
         name, values = "constant", {"C": body}
     elif form.op == "sum" and bound not in form.args[0].free:

@@ -4,19 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from stepcheck.kernel import Solver, Theorem, combined, transitivity
+from stepcheck.kernel import Solver, Theorem, combined
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import top_atoms
 from stepcheck.search.registry import Move, attempt, fact_source, gather, mover, needed, simplifier, tactic
 from stepcheck.search.rewriting import back, bridge, in_argument, normalized, then_simplify
 from stepcheck.search.theories.matrices.facts import matrix_law
-from stepcheck.search.theories.matrices.inverses import (
-    common_factor,
-    of_transpose,
-    rank_one_update,
-    square_factors,
-)
-from stepcheck.search.theories.matrices.ring import multiplied_out, through
+from stepcheck.search.theories.matrices.inverses import common_factor, of_transpose, rank_one_update, square_factors
+from stepcheck.search.theories.matrices.ring import by_ring, multiplied_out
 from stepcheck.search.theories.matrices.words import (
     is_square,
     letters,
@@ -28,6 +23,7 @@ from stepcheck.search.theories.matrices.words import (
     transposed,
     word_of,
 )
+from stepcheck.search.theories.using import through
 from stepcheck.terms import ONE, Term, nonzero
 
 
@@ -46,13 +42,13 @@ def _by_form(ctx: Context, term: Term) -> Theorem | None:
         case "scale":
             return matrix_law(ctx, "det_scale", c=matrix.args[0], A=matrix.args[1])
     first, second = needed(square_factors(word_of(matrix)))
-    return through(ctx, term, matrix_law(ctx, "det_product", A=first, B=second))
+    return through(ctx, term, matrix_law(ctx, "det_product", A=first, B=second), by_ring)
 
 
 @simplifier("det")
 def _of_update(ctx: Context, term: Term) -> Theorem:
     base, u, v = rank_one_update(ctx, term.args[0])
-    return through(ctx, term, matrix_law(ctx, "det_update", A=base, U=u, V=transposed(v)))
+    return through(ctx, term, matrix_law(ctx, "det_update", A=base, U=u, V=transposed(v)), by_ring)
 
 
 simplifier("det")(of_transpose)
@@ -72,7 +68,7 @@ def _made_symmetric(ctx: Context, term: Term) -> Theorem | None:
                 if _is_symmetric(ctx, rest):
                     first, second = (rest, letter) if end else (letter, rest)
                     law = matrix_law(ctx, "det_product", A=first, B=second)
-                    return transitivity(in_argument(term, 0, bridge(ctx, matrix, law.left.args[0])), law)
+                    return through(ctx, term, law, bridge)
     return None
 
 
@@ -87,13 +83,13 @@ def _factored(ctx: Context, atom: Term, _: Sequence[Term]) -> Iterator[Move]:
     if len(terms) < 2:
         return
     if common := attempt(common_factor, ctx, atom.args[0]):
-        yield "common factor", through(ctx, atom, matrix_law(ctx, "det_scale", c=common[0], A=common[1]))
+        yield "common factor", through(ctx, atom, matrix_law(ctx, "det_scale", c=common[0], A=common[1]), by_ring)
     for place, (scale, word) in enumerate(terms):
         base = combined(terms[:place] + terms[place + 1 :])
         for cut in range(len(word) + 1) if ctx.prove(sized("invertible", base)) else ():
             left, right = (product_or_eye(part, atom.args[1]) for part in (word[:cut], word[cut:]))
             law = matrix_law(ctx, "det_update", A=base, U=scaled(scale, left), V=right)
-            yield (atom, place, cut), through(ctx, atom, law)
+            yield (atom, place, cut), through(ctx, atom, law, by_ring)
 
 
 @fact_source

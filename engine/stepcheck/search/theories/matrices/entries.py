@@ -2,13 +2,7 @@
 
 from __future__ import annotations
 
-from stepcheck.kernel import (
-    Theorem,
-    congruence,
-    product,
-    symmetry,
-    transitivity,
-)
+from stepcheck.kernel import Theorem, congruence, product, symmetry, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import atoms
 from stepcheck.search.registry import attempt, needed, simplifier, tactic

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cache, partial
 
 from stepcheck.kernel import Theorem, congruence
 from stepcheck.search.context import Context
-from stepcheck.search.instances import Instance, local_laws
+from stepcheck.search.instances import Instance
 from stepcheck.search.laws import Law
 from stepcheck.search.matching import matches
 from stepcheck.search.registry import Stuck, attempt
 from stepcheck.search.rewriting import back
 from stepcheck.search.theories.linear import Linear
 from stepcheck.search.theories.matrices.words import letters, sized, sizes
+from stepcheck.search.theories.using import Alike, stated
 from stepcheck.terms import Kind, Term, function
-
-Alike = Callable[[Context, Term, Term], Theorem]  # equates two terms, or is stuck
 
 
 def matrix_law(ctx: Context, name: str, *known: Theorem, **values: Term) -> Theorem:
@@ -34,6 +33,7 @@ def matrix_law(ctx: Context, name: str, *known: Theorem, **values: Term) -> Theo
 
 @cache
 def _dimensions(law: Law) -> list[tuple[str, tuple[Term, ...]]]:
+    """The name of each of the law's matrices, with its sizes."""
     shaped = [part.args for part in law.theorem.statement.subterms() if part.op == "shaped"]
     return [((head.args or (head,))[0].data.name, tuple(rest)) for head, *rest in shaped]
 
@@ -46,7 +46,7 @@ def linear_law(linear: Linear, name: str, *known: Theorem, **values: Term) -> Th
     return matrix_law(linear.outer, f"matrix_{linear.op}_{name}", *known, **values)
 
 
-def stated(ctx: Context, op: str, matrix: Term, alike: Alike) -> Theorem | None:
+def of_alike(ctx: Context, op: str, matrix: Term, alike: Alike) -> Theorem | None:
     """⊢ op(matrix, size), from a fact about a matrix that `alike` equates with this one."""
     goal = sized(op, matrix)
 
@@ -54,8 +54,8 @@ def stated(ctx: Context, op: str, matrix: Term, alike: Alike) -> Theorem | None:
         proof = ctx.apply(*instance)
         return back(congruence(goal, list(map(partial(alike, ctx), goal.args, proof.statement.args))), proof)
 
-    for _, law in local_laws(ctx):
-        if law.conclusion.op == op and _names(law.conclusion) - law.free in (_names(matrix), set()):
+    for law in stated(ctx, op):
+        if _names(law.conclusion) - law.free in (_names(matrix), set()):
             for instance in instances_among(law, matrix):
                 if proof := attempt(restate, instance):
                     return proof

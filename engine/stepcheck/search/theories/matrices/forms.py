@@ -3,23 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
 from functools import partial
 from itertools import combinations_with_replacement
 
-from stepcheck.kernel import (
-    Combination,
-    Theorem,
-    Word,
-    combined,
-    convert,
-    product,
-    sign_claim,
-)
+from stepcheck.kernel import Combination, Theorem, Word, combined, product, sign_claim
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import atoms, grouped, occurs, top_atoms
 from stepcheck.search.registry import Stuck, attempt, fact_source, needed, prover, tactic
-from stepcheck.search.rewriting import bridge, in_argument, is_comparison
+from stepcheck.search.rewriting import bridge, is_comparison
+from stepcheck.search.theories.building import HALF
 from stepcheck.search.theories.matrices.definite import congruent, semidefinite
 from stepcheck.search.theories.matrices.facts import matrix_law
 from stepcheck.search.theories.matrices.ring import multiplied_out
@@ -39,9 +31,8 @@ from stepcheck.search.theories.matrices.words import (
     transposed,
     word_of,
 )
-from stepcheck.terms import ONE, ZERO, Term, add, at_most, less, minus, mul, node, number
-
-_HALF = number(Fraction(1, 2))
+from stepcheck.search.theories.using import said_of, search_with_new
+from stepcheck.terms import ONE, ZERO, Term, add, at_most, less, minus, mul, node
 
 
 def _sign(ctx: Context, trace: Term) -> Theorem | None:
@@ -50,7 +41,7 @@ def _sign(ctx: Context, trace: Term) -> Theorem | None:
         matrix = product(turn)
         if proof := semidefinite(ctx, matrix):
             law = attempt(_positive, ctx, matrix) or matrix_law(ctx, "semidefinite_trace", proof, A=matrix)
-            return convert(in_argument(law.statement, 1, bridge(ctx, law.right, trace)), law)
+            return said_of(ctx, law, trace, bridge, place=1)
     return None
 
 
@@ -122,10 +113,10 @@ def _square_in(ctx: Context, polynomial: Term, letter: Term) -> Theorem:
             if word[-1] is letter:
                 quadratic.append((scale, word[:-1] or (identity,)))
             else:
-                linear.append((mul(_HALF, scale), word))
+                linear.append((mul(HALF, scale), word))
     if not quadratic or not linear or any(occurs(letter, each) for _, word in quadratic + linear for each in word):
         raise Stuck
-    middle = ctx.normal(scaled(_HALF, node("matadd", combined(quadratic), transposed(combined(quadratic)))))
+    middle = ctx.normal(scaled(HALF, node("matadd", combined(quadratic), transposed(combined(quadratic)))))
     needed(ctx.prove(sized("posdef", middle)))
     side = node("matadd", letter, times(sized("inv", middle), combined(linear)))
     form = times(transposed(side), middle, side)
@@ -152,8 +143,7 @@ def by_cauchy_schwarz(ctx: Context, goal: Term, depth: int) -> Theorem | None:
         lengths = {ctx.normal(node("trace", times(transposed(side), middle, side))) for side in (left, right)}
         if len(lengths) == 2 and all(in_sight.issuperset(top_atoms(each)) for each in lengths):
             bounds.append(attempt(matrix_law, ctx, "trace_cauchy_schwarz", A=middle, X=left, Y=right))
-    fresh = [bound for bound in bounds if bound and not ctx.known(bound.statement)]
-    return ctx.knowing(fresh).search(goal, depth + 1) if fresh else None
+    return search_with_new(ctx, bounds, goal, depth + 1)
 
 
 def _inner_products(terms: Iterable[Term]) -> Iterator[tuple[Term, Term, Term]]:

@@ -93,6 +93,7 @@ class _Problem:
         self.step = transitivity(self.step, reduced(self.ctx, self.step.right, rules))
 
     def _substitute(self) -> None:
+        """Use up the equations that define a letter, and keep the others."""
         pending = sorted(_equations_about(self.ctx, self.step.right), key=lambda each: each.left.op != "shaped")
         definitions: dict[Word, Theorem] = {}
         while pending and self.step.right is not TRUE:
@@ -126,6 +127,7 @@ class _Problem:
         return transitivity(symmetry(law), in_argument(law.left, 0, equation))
 
     def _complete(self) -> None:
+        """Complete the kept equations into rules, until those settle the goal or their share is spent."""
         ctx, goal = self.ctx, self.step.right
         named = dict.fromkeys(
             letter for each in (goal, *[zero.right for zero in self.equations]) for letter in letters(each)
@@ -200,5 +202,4 @@ def by_coefficients(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     if any(scale.op == "number" for scale, _ in multiples(gap.right)):
         return None
     vanishing = [needed(ctx.search(equal(scale, ZERO), depth + 1)) for scale, _ in multiples(gap.right)]
-
     return from_difference(ctx, goal, then_simplify(ctx, transitivity(gap, replaced(ctx, gap.right, *vanishing))))

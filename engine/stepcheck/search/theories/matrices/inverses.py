@@ -9,17 +9,18 @@ from stepcheck.search.context import Context
 from stepcheck.search.polynomials import tidy
 from stepcheck.search.registry import Stuck, attempt, needed, prover, simplifier, splitter
 from stepcheck.search.rewriting import bridge
-from stepcheck.search.theories.matrices.facts import matrix_law, stated
-from stepcheck.search.theories.matrices.ring import by_ring, multiplied_out, through
+from stepcheck.search.theories.matrices.facts import matrix_law, of_alike
+from stepcheck.search.theories.matrices.ring import by_ring, multiplied_out
 from stepcheck.search.theories.matrices.rules import heaviest
 from stepcheck.search.theories.matrices.words import is_square, multiples, scaled, sizes, times, transposed, word_of
+from stepcheck.search.theories.using import through
 from stepcheck.terms import MINUS_ONE, ONE, ZERO, Term, equal, node, nonzero, over, power
 
 
 @prover("invertible")
 def _invertible(ctx: Context, goal: Term) -> Theorem | None:
     matrix = goal.args[0]
-    if proof := stated(ctx, "invertible", matrix, bridge):
+    if proof := of_alike(ctx, "invertible", matrix, bridge):
         return proof
     return attempt(matrix_law, ctx, "definite_invertible", A=matrix) or matrix_law(ctx, "invertible_by_det", A=matrix)
 
@@ -40,7 +41,7 @@ def prefers_transpose(ctx: Context, matrix: Term) -> bool:
 
 
 def rank_one_update(ctx: Context, matrix: Term) -> tuple[Term, Term, Term]:
-    """A, u and v such that the matrix may be A + u * v'."""
+    """A, u and v such that the matrix is A + u * v'."""
     rest, outer = [], {}
     for scale, word in multiples(matrix):
         cut = next((place for place in range(1, len(word)) if sizes(word[place])[0] is ONE), None)
@@ -54,7 +55,7 @@ def rank_one_update(ctx: Context, matrix: Term) -> tuple[Term, Term, Term]:
     u = combined([(scale, left) for (left, right), scale in outer.items() if right == row])
     v = combined([(tidy(over(scale, pivot)), right) for (left, right), scale in outer.items() if left == column])
     update = node("matadd", combined(rest), times(u, v))
-    by_ring(ctx, matrix, update)
+    by_ring(ctx, matrix, update)  # stuck, unless the outer products add up to that one
     return combined(rest), u, transposed(v)
 
 
@@ -69,7 +70,7 @@ def common_factor(ctx: Context, matrix: Term) -> tuple[Term, Term]:
 @simplifier("inv")
 def _of_multiple(ctx: Context, term: Term) -> Theorem:
     scale, rest = common_factor(ctx, term.args[0])
-    return through(ctx, term, matrix_law(ctx, "inverse_scale", c=scale, A=rest))
+    return through(ctx, term, matrix_law(ctx, "inverse_scale", c=scale, A=rest), by_ring)
 
 
 @simplifier("inv")
@@ -82,7 +83,7 @@ def _of_word(ctx: Context, term: Term) -> Theorem | None:
     if matrix.op == "inv":
         return matrix_law(ctx, "inverse_inverse", A=matrix.args[0])
     first, second = needed(square_factors(word_of(matrix)))
-    return through(ctx, term, matrix_law(ctx, "inverse_product", A=first, B=second))
+    return through(ctx, term, matrix_law(ctx, "inverse_product", A=first, B=second), by_ring)
 
 
 @simplifier("inv")
@@ -92,13 +93,13 @@ def of_transpose(ctx: Context, term: Term) -> Theorem | None:
         return None
     flipped = multiplied_out(ctx, transposed(term.args[0])).right
     law = "inverse_transpose" if term.op == "inv" else "det_transpose"
-    return through(ctx, term, matrix_law(ctx, law, A=flipped))
+    return through(ctx, term, matrix_law(ctx, law, A=flipped), by_ring)
 
 
 @simplifier("inv")
 def _of_update(ctx: Context, term: Term) -> Theorem:
     base, u, v = rank_one_update(ctx, term.args[0])
-    return through(ctx, term, matrix_law(ctx, "inverse_update", A=base, u=u, v=v))
+    return through(ctx, term, matrix_law(ctx, "inverse_update", A=base, u=u, v=v), by_ring)
 
 
 @splitter("inv")

@@ -7,16 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from stepcheck.kernel import (
-    Theorem,
-    Word,
-    combined,
-    product,
-    reflexivity,
-    symmetry,
-    transitivity,
-    word_order,
-)
+from stepcheck.kernel import Theorem, Word, combined, product, reflexivity, symmetry, transitivity, word_order
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import as_power, factors, grouped, tidy
 from stepcheck.search.registry import Stuck, attempt, needed, prover, simplifier

@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-from functools import partial
-
-from stepcheck.kernel import Theorem, assume, combined, convert, discharge, transitivity
+from stepcheck.kernel import Theorem, assume, combined, discharge, transitivity
 from stepcheck.search.context import Context
-from stepcheck.search.instances import local_laws
 from stepcheck.search.polynomials import factors, tidy
 from stepcheck.search.registry import attempt, needed, prover, simplifier
-from stepcheck.search.rewriting import back, bridge, in_argument, rewrite
+from stepcheck.search.rewriting import back, bridge
+from stepcheck.search.theories.building import in_two
 from stepcheck.search.theories.linear import Linear
-from stepcheck.search.theories.logic import settled
 from stepcheck.search.theories.matrices.facts import linear_law, matrix_law
 from stepcheck.search.theories.matrices.linear import taken_in
-from stepcheck.search.theories.matrices.ring import by_ring, through
-from stepcheck.search.theories.matrices.words import has_matrices, in_two, multiples, scaled, word_of
-from stepcheck.search.theories.probability.factorising import coincidences
+from stepcheck.search.theories.matrices.ring import by_ring
+from stepcheck.search.theories.matrices.words import has_matrices, multiples, scaled, word_of
+from stepcheck.search.theories.probability.events import put_in
+from stepcheck.search.theories.probability.factorising import open_coincidences
+from stepcheck.search.theories.using import said_of, stated, through
 from stepcheck.terms import ONE, TRUE, Kind, Term, equal, function, minus, negation, node, over
 
 
@@ -54,25 +53,23 @@ def _by_second_moments(ctx: Context, goal: Term) -> Theorem | None:
     first, second = in_two("matmul", matrix.args).args
     law = attempt(matrix_law, ctx.fixed, "matrix_moment_product", F=first, H=second)
     law = law or matrix_law(ctx.fixed, "matrix_mean_independent exists", F=first, H=second)
-    return convert(in_argument(law.statement, 0, by_ring(ctx.fixed, law.left, matrix)), law)
+    return said_of(ctx.fixed, law, matrix, by_ring)
 
 
 def _of_multiple(ctx: Context, scale: Term, matrix: Term) -> Theorem | None:
     for event in (each for each in factors(scale) if each.op == "indicator"):
         rest = combined([(tidy(over(scale, event)), word_of(matrix))])
         law = matrix_law(ctx, "matrix_moment_restricted", p=event.args[0], F=rest)
-        return convert(in_argument(law.statement, 0, by_ring(ctx, law.left, scaled(scale, matrix))), law)
+        return said_of(ctx, law, scaled(scale, matrix), by_ring)
     return matrix_law(ctx, "matrix_moment_scale", f=scale, F=matrix)
 
 
 @simplifier("mean")
 def _independent_factors(ctx: Context, term: Term) -> Theorem | None:
-    if term.args[0].op != "matmul" or not any(
-        law.conclusion.op in ("independent", "mutual") for _, law in local_laws(ctx)
-    ):
+    if term.args[0].op != "matmul" or not any(stated(ctx, "independent", "mutual")):
         return None
     first, second = in_two("matmul", term.args[0].args).args
-    return through(ctx.fixed, term, matrix_law(ctx.fixed, "matrix_mean_independent", F=first, H=second))
+    return through(ctx.fixed, term, matrix_law(ctx.fixed, "matrix_mean_independent", F=first, H=second), by_ring)
 
 
 @prover("independent")
@@ -89,21 +86,14 @@ def _independent_unless_same(ctx: Context, term: Term) -> Theorem | None:
     if term.args[0].op != "matmul":
         return None
     ctx = ctx.fixed
-    for pair in coincidences(term.args[0]):
-        a, b = sorted(pair, key=lambda index: index.data.serial if index.op == "variable" else -1)
-        same = equal(b, a)
-        if b.op == "variable" and b not in a.free and not settled(ctx, same):
-            off = needed(_independent_factors(ctx.assuming(negation(same)), term))
-            on = rewrite(ctx, term, partial(_renamed, same))
-            weights = node("indicator", same), minus(ONE, node("indicator", same))
-            mixed = node("matadd", *map(scaled, weights, (on.right, off.right)))
-            cases = [
-                discharge(case, transitivity(value, bridge(ctx.assuming(case), value.right, mixed)))
-                for case, value in ((same, on), (negation(same), off))
-            ]
-            return ctx.obvious(equal(term, mixed), *cases)
-    return None
-
-
-def _renamed(equation: Term, _: Context, part: Term) -> Theorem | None:
-    return assume(equation) if part is equation.args[0] else None
+    a, b = needed(next(open_coincidences(ctx, term), None))
+    same = equal(b, a)
+    off = needed(_independent_factors(ctx.assuming(negation(same)), term))
+    on = put_in(ctx, term, assume(same))
+    weights = node("indicator", same), minus(ONE, node("indicator", same))
+    mixed = node("matadd", *map(scaled, weights, (on.right, off.right)))
+    cases = [
+        discharge(case, transitivity(value, bridge(ctx.assuming(case), value.right, mixed)))
+        for case, value in ((same, on), (negation(same), off))
+    ]
+    return ctx.obvious(equal(term, mixed), *cases)

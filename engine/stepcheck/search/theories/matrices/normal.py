@@ -8,11 +8,11 @@ from stepcheck.kernel import Theorem, symmetry, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import constant_term, tidy
 from stepcheck.search.registry import simplifier
-from stepcheck.search.rewriting import by_algebra, in_argument
 from stepcheck.search.theories.matrices.facts import matrix_law
 from stepcheck.search.theories.matrices.ring import multiplied_out
 from stepcheck.search.theories.matrices.rules import applied_at, one_step, own_rules
 from stepcheck.search.theories.matrices.words import bare, word_of
+from stepcheck.search.theories.using import through
 from stepcheck.terms import ONE, ZERO, Term, add, minus, shape
 
 LARGEST_UNROLLED = 30
@@ -47,7 +47,7 @@ def _power(ctx: Context, term: Term) -> Theorem | None:
         return matrix_law(ctx, "matrix_power_zero", A=base)
     if not 1 <= constant_term(exponent) <= LARGEST_UNROLLED:
         return None
-    return _regrouped(ctx, term, matrix_law(ctx, "matrix_power_next", A=base, k=tidy(minus(exponent, ONE))))
+    return through(ctx, term, matrix_law(ctx, "matrix_power_next", A=base, k=tidy(minus(exponent, ONE))), place=1)
 
 
 @simplifier("matpow")
@@ -59,13 +59,8 @@ def _power_by_parts(ctx: Context, term: Term) -> Theorem | None:
         return matrix_law(ctx, "matrix_power_transpose", A=base.args[0], k=exponent)
     if exponent.op != "add":
         return None
-    return _regrouped(
-        ctx, term, matrix_law(ctx, "matrix_power_add", A=base, k=exponent.args[0], l=add(*exponent.args[1:]))
-    )
-
-
-def _regrouped(ctx: Context, term: Term, law: Theorem) -> Theorem:
-    return transitivity(in_argument(term, 1, by_algebra(ctx, term.args[1], law.left.args[1])), law)
+    law = matrix_law(ctx, "matrix_power_add", A=base, k=exponent.args[0], l=add(*exponent.args[1:]))
+    return through(ctx, term, law, place=1)
 
 
 @simplifier("matmul")
@@ -76,5 +71,6 @@ def _powers_in_order(ctx: Context, term: Term) -> Theorem | None:
             law, swapped = (
                 matrix_law(ctx, "matrix_power_add", A=first.args[0], k=k, l=j) for k, j in (exponents, exponents[::-1])
             )
-            return applied_at(ctx, term.args, place, transitivity(symmetry(law), _regrouped(ctx, law.left, swapped)))
+            commuted = transitivity(symmetry(law), through(ctx, law.left, swapped, place=1))
+            return applied_at(ctx, term.args, place, commuted)
     return None

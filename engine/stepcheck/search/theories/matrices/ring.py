@@ -8,7 +8,7 @@ from stepcheck.search.instances import Instance, local_laws
 from stepcheck.search.registry import Stuck, attempt
 from stepcheck.search.rewriting import bridge, chain, in_argument
 from stepcheck.search.theories.linear import Linear
-from stepcheck.search.theories.matrices.facts import instances_among, linear_law, matrix_law, stated
+from stepcheck.search.theories.matrices.facts import instances_among, linear_law, matrix_law, of_alike
 from stepcheck.search.theories.matrices.words import is_matrix_equation, is_square, transposed
 from stepcheck.terms import Kind, Term
 
@@ -34,11 +34,6 @@ def by_ring(ctx: Context, left: Term, right: Term) -> Theorem:
     return transitivity(first, symmetry(second))
 
 
-def through(ctx: Context, term: Term, law: Theorem) -> Theorem:
-    """⊢ term = the law's right side, where the term is its left side but for the ring laws in its first argument."""
-    return transitivity(in_argument(term, 0, by_ring(ctx, term.args[0], law.left.args[0])), law)
-
-
 def _symmetric(ctx: Context, letter: Term) -> Theorem | None:
     if ctx.parent and ctx.bound and ctx.bound not in letter.free:
         return _symmetric(ctx.parent, letter)
@@ -60,7 +55,7 @@ def _said_symmetric(ctx: Context, letter: Term) -> Theorem | None:
             for instance in instances_among(law, letter):
                 if proof := attempt(restate, instance):
                     return proof
-    definite = stated(ctx, "posdef", letter, _same_letter)
+    definite = of_alike(ctx, "posdef", letter, _same_letter)
     return definite and attempt(matrix_law, ctx, "definite_symmetric", definite, A=letter)
 
 

@@ -4,16 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from stepcheck.kernel import (
-    Theorem,
-    Word,
-    congruence,
-    product,
-    reflexivity,
-    symmetry,
-    transitivity,
-    word_order,
-)
+from stepcheck.kernel import Theorem, Word, congruence, product, reflexivity, symmetry, transitivity, word_order
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import atoms
 from stepcheck.search.registry import attempt, needed
@@ -42,7 +33,9 @@ def weight(word: Word) -> int:
     def of(letter: Term) -> int:
         if letter.op == "eye":
             return 0
-        return 1 if ONE in (shape(letter) or ()) else 4 if bare(letter).op == "inv" else 3
+        if ONE in (shape(letter) or ()):
+            return 1
+        return 4 if bare(letter).op == "inv" else 3
 
     return sum(map(of, word))
 

@@ -2,14 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from functools import lru_cache
 
-from stepcheck.kernel import (
-    Combination,
-    Word,
-    product,
-)
+from stepcheck.kernel import Combination, Word, product
 from stepcheck.search.polynomials import atoms
 from stepcheck.search.registry import needed
 from stepcheck.terms import MINUS_ONE, ONE, Kind, Term, node, parts, shape
@@ -81,8 +76,3 @@ def less_matrix(left: Term, right: Term) -> Term:
 def sized(op: str, matrix: Term) -> Term:
     """inv, det, invertible or posdef of the matrix."""
     return node(op, matrix, sizes(matrix)[0])
-
-
-def in_two(op: str, operands: Sequence[Term], place: int = 1) -> Term:
-    """A sum or product of matrices, bracketed as one of two."""
-    return node(op, *[node(op, *half) if len(half) > 1 else half[0] for half in (operands[:place], operands[place:])])

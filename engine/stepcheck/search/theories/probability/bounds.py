@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
-from stepcheck.kernel import Theorem, assume, by_signs, everywhere, reflexivity, sign_claim
+from stepcheck.kernel import Theorem, by_signs, everywhere, reflexivity, sign_claim
 from stepcheck.search.context import Context
 from stepcheck.search.matching import matches
 from stepcheck.search.polynomials import as_power, atoms, collected, top_atoms
 from stepcheck.search.registry import attempt, fact_source, needed, prover, tactic
-from stepcheck.search.rewriting import bridge, is_comparison, replaced, restated
+from stepcheck.search.rewriting import bridge, is_comparison, restated
 from stepcheck.search.theories.probability.events import are_related
 from stepcheck.search.theories.probability.means import (
     events_and_rest,
@@ -21,12 +21,13 @@ from stepcheck.search.theories.probability.means import (
     mean,
     mean_equation,
     outcome_laws,
+    scalar_means,
     sources,
-    stated,
 )
 from stepcheck.search.theories.probability.named import distributions_in
 from stepcheck.search.theories.probability.surely import almost_sure
-from stepcheck.terms import SCALAR, ZERO, Term, conjunction, equal, implication, less, negation, number, power
+from stepcheck.search.theories.using import stated, with_stand_ins
+from stepcheck.terms import ZERO, Term, conjunction, implication, less, negation, number, power
 
 MOST_PROBABILITIES = 14
 MOST_COMBINED = 3  # events whose every combination is considered
@@ -53,6 +54,8 @@ def _probabilities(ctx: Context, in_sight: Sequence[Term]) -> Iterator[Theorem]:
 
 
 def _within(ctx: Context, events: Sequence[Term], fewer: Sequence[Term]) -> list[Theorem]:
+    """That the events together are no likelier than fewer of them; with none, that their chance is in [0, 1]."""
+
     def compute() -> list[Theorem]:
         event = conjunction(*events)
         if not fewer:
@@ -87,7 +90,7 @@ def _by_bound(ctx: Context, goal: Term, fact: Theorem, depth: int) -> Theorem | 
     """Prove the goal with the fact's right side in place of its left, and then the goal from that."""
     if not is_comparison(goal) or fact.left not in top_atoms(goal):
         return None
-    weaker = replaced(ctx, goal, assume(equal(fact.left, fact.right))).right
+    weaker = with_stand_ins(ctx, goal, {fact.left: fact.right})
     proof = ctx.search(weaker, depth + 1)
     return proof and ctx.knowing([fact, proof]).prove(goal)
 
@@ -135,7 +138,7 @@ def _not_null(ctx: Context, goal: Term) -> Theorem | None:
     ctx, chance = ctx.fixed, claim[0]
     events = events_and_rest(chance.args[0])[0]
     event = conjunction(*events)
-    for _, law in stated(ctx, "lt"):
+    for law in stated(ctx, "lt"):
         low, high = law.conclusion.args
         if low is not ZERO or high.op != "mean" or high.args[0].op != "indicator":
             continue
@@ -153,10 +156,10 @@ def _not_null(ctx: Context, goal: Term) -> Theorem | None:
 @tactic(29)
 def by_monotonicity(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     """Compare means as written, outcome by outcome, where a named distribution would put formulas in their place."""
-    means = [atom for atom in top_atoms(goal) if atom.op == "mean" and atom.kind in SCALAR]
+    means = scalar_means(top_atoms(goal))
     if goal.op != "le" or not means or not distributions_in(ctx.fixed, goal):
         return None
-    pointwise = replaced(ctx, goal, *[assume(equal(each, each.args[0])) for each in means]).right
+    pointwise = with_stand_ins(ctx, goal, {each: each.args[0] for each in means})
     f, g = pointwise.args
     if any(ctx.normal(mean(inside)) is not ctx.normal(side) for inside, side in zip((f, g), goal.args, strict=True)):
         return None

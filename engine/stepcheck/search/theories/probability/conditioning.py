@@ -10,6 +10,7 @@ from stepcheck.search.context import Context
 from stepcheck.search.polynomials import as_power, atoms, factors, split
 from stepcheck.search.registry import Move, attempt, early_simplifier, mover, needed, prover, simplifier
 from stepcheck.search.rewriting import as_zero, bridge, by_algebra, chain, in_argument, isolate
+from stepcheck.search.theories.building import other_factors
 from stepcheck.search.theories.linear import Linear, inner_sum
 from stepcheck.search.theories.probability.events import put_in
 from stepcheck.search.theories.probability.factorising import groupings
@@ -22,10 +23,10 @@ from stepcheck.search.theories.probability.means import (
     mean,
     mean_equation,
     outcome_laws,
-    stated,
 )
 from stepcheck.search.theories.probability.surely import almost_everywhere
 from stepcheck.search.theories.sums import body_function
+from stepcheck.search.theories.using import stated, through
 from stepcheck.terms import ONE, SCALAR, ZERO, Term, add, mul, node
 
 
@@ -74,7 +75,7 @@ def _linear_given(ctx: Context, term: Term) -> Theorem | None:
         inside = needed(inner_sum(Linear.of(ctx, mean(body))[0], body))
         law = ctx.law("conditional_sum", S=inside.right.args[0], w=body_function(ctx, inside.right), Z=value)
         return transitivity(in_argument(term, 0, inside), law)
-    return transitivity(in_argument(term, 0, by_algebra(ctx, body, law.left.args[0])), law)
+    return through(ctx, term, law)
 
 
 def _conditioned(ctx: Context, known: Term, rest: Term, value: Term) -> Theorem:
@@ -91,7 +92,7 @@ def _tower(ctx: Context, term: Term) -> Theorem | None:
     for chosen in sorted(means, key=lambda each: -each.args[1].size):
         value = _given(chosen)
         known, rest = _split_known(ctx, body, value)
-        others = mul(*[each for each in factors(body) if each is not chosen])
+        others = other_factors(body, chosen)
         if rest is not ONE and chosen in atoms(known):
             law = attempt(_conditioned, ctx, known, rest, value)
         elif (
@@ -103,7 +104,7 @@ def _tower(ctx: Context, term: Term) -> Theorem | None:
         else:
             continue
         if law:
-            return transitivity(mean_equation(by_algebra(ctx, body, law.left.args[0])), law)
+            return through(ctx, term, law)
     return None
 
 

@@ -9,10 +9,12 @@ from stepcheck.search.context import Context
 from stepcheck.search.polynomials import tidy, top_atoms
 from stepcheck.search.registry import Move, attempt, mover, prover
 from stepcheck.search.rewriting import back, bridge
+from stepcheck.search.theories.building import MINUS_INFINITY
 from stepcheck.search.theories.probability.functions import argument, as_function
-from stepcheck.search.theories.probability.means import events_and_rest, indicator, same_mean, same_terms, stated
+from stepcheck.search.theories.probability.means import events_and_rest, indicator, same_mean, same_terms, scalar_means
 from stepcheck.search.theories.probability.named import CONTINUOUS, distributions_in, law_of
 from stepcheck.search.theories.sums import solved_for
+from stepcheck.search.theories.using import stated
 from stepcheck.terms import INFINITY, ONE, REALS, SCALAR, ZERO, Kind, Term, add, at_most, function, node, over
 
 _POINT = argument(0)
@@ -45,7 +47,7 @@ def _weighings(ctx: Context, total: Term, among: Term) -> Iterator[tuple[Theorem
     if not any(stated(ctx, "distributed")) or total.random or total.args[0].op not in ("range", "ray", "interval"):
         return
     inner, bound, body = ctx.enter(total)
-    spoken_of = add(among, *[law.conclusion.args[0] for _, law in stated(ctx, "distributed") if not law.unknowns])
+    spoken_of = add(among, *[law.conclusion.args[0] for law in stated(ctx, "distributed") if not law.unknowns])
     for fact in distributions_in(ctx, spoken_of):
         if (fact.right.op in CONTINUOUS) == (total.args[0].op == "interval"):
             density = inner.normal(_density(fact, bound))
@@ -59,14 +61,11 @@ def _weighings(ctx: Context, total: Term, among: Term) -> Iterator[tuple[Theorem
 def _total_as_mean(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
     if not any(stated(ctx, "distributed")):
         return
-    for fact, f in _weighings(
-        ctx.fixed, atom, add(*[each for each in others if each.op == "mean" and each.kind in SCALAR])
-    ):
-        if law := attempt(_as_total, ctx.fixed, fact, f, atom.args[0]):
-            yield (
-                ("mean", fact.statement),
-                attempt(lambda law=law: transitivity(same_terms(ctx.fixed, atom, law.right), symmetry(law))),
-            )
+    ctx = ctx.fixed
+    for fact, f in _weighings(ctx, atom, add(*scalar_means(others))):
+        if law := attempt(_as_total, ctx, fact, f, atom.args[0]):
+            same = attempt(same_terms, ctx, atom, law.right)
+            yield ("mean", fact.statement), same and attempt(transitivity, same, symmetry(law))
 
 
 @prover("summable")
@@ -94,7 +93,7 @@ def _support(fact: Theorem) -> Term:
             return node("ray", ZERO if fact.right.op == "Poisson" else ONE)
         case "Uniform" | "Beta":
             return node("interval", *(parameters if fact.right.op == "Uniform" else (ZERO, ONE)))
-    return node("interval", node("neg", INFINITY) if fact.right.op == "Normal" else ZERO, INFINITY)
+    return node("interval", MINUS_INFINITY if fact.right.op == "Normal" else ZERO, INFINITY)
 
 
 def _functions_of_named(ctx: Context, body: Term) -> Iterator[tuple[Theorem, Term]]:

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from stepcheck.kernel import Theorem, assume, discharge, reflexivity, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.decide import by_laws
-from stepcheck.search.polynomials import atoms, constant_term, factors, top_atoms, without_constant
+from stepcheck.search.polynomials import atoms, constant_term, top_atoms, without_constant
 from stepcheck.search.premises import premises
 from stepcheck.search.registry import attempt, prover, simplifier
 from stepcheck.search.rewriting import by_algebra, in_argument, isolate, rewrite
+from stepcheck.search.theories.building import other_factors
 from stepcheck.search.theories.probability.means import (
     as_one_event,
     beneath,
@@ -55,7 +56,7 @@ def _known_value(ctx: Context, term: Term) -> Theorem | None:
     body, ctx = term.args[0], ctx.fixed
     for event in events_and_rest(body)[0] if body.op == "mul" else ():
         varying = [atom for atom in top_atoms(event) if atom.random] if event.op == "eq" else []
-        rest = mul(*[each for each in factors(body) if each is not indicator(event)])
+        rest = other_factors(body, indicator(event))
         if len(varying) != 1 or event.args[0] is not ZERO or varying[0] not in atoms(rest):
             continue
         inner = ctx.assuming(event)

@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 
-from stepcheck.kernel import Solver, Theorem, convert, everywhere
+from stepcheck.kernel import Solver, Theorem, everywhere
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import as_power, factors, is_arithmetic, is_literal_power, tidy
 from stepcheck.search.premises import premises
 from stepcheck.search.registry import attempt, needed, prover
-from stepcheck.search.rewriting import by_algebra, is_comparison
+from stepcheck.search.rewriting import is_comparison
+from stepcheck.search.theories.building import TWO
 from stepcheck.search.theories.probability.functions import as_function
 from stepcheck.search.theories.probability.means import (
-    beneath,
     events_and_rest,
     has_mean,
     indicator,
@@ -22,16 +22,16 @@ from stepcheck.search.theories.probability.means import (
     outcome_laws,
     same_mean,
     sources,
-    stated,
 )
+from stepcheck.search.theories.using import said_of, stated
 from stepcheck.terms import ONE, SCALAR, ZERO, Kind, Term, add, at_most, mul, node, number, over, power
 
-_TWO = number(2)
 _MAY_BE_BOUNDED = ("sin", "cos", "atan", "sign", "erf", "min", "max")
 
 
 @prover("has_mean")
 def _on_an_event(ctx: Context, goal: Term) -> Theorem | None:
+    """Indicators among the factors only make it smaller."""
     body, ctx = goal.args[0], ctx.fixed
     if body.kind not in SCALAR:
         return None
@@ -42,7 +42,7 @@ def _on_an_event(ctx: Context, goal: Term) -> Theorem | None:
         proof = needed(ctx.prove(has_mean(kept)))
         for event in dropped:
             proof = ctx.law("restricted_moments", proof, A=event, f=proof.left)
-        return convert(beneath(proof.statement, by_algebra(ctx, proof.left, body)), proof)
+        return said_of(ctx, proof, body)
 
     partial_means = any(part.op == "indicator" for each in _known_bodies(ctx, body) for part in each.subterms())
     choices = [events, *([[each] for each in events] if partial_means and len(events) > 1 else [])]
@@ -51,19 +51,19 @@ def _on_an_event(ctx: Context, goal: Term) -> Theorem | None:
 
 def _known_bodies(ctx: Context, body: Term) -> list[Term]:
     """What is known to have a mean, and shares something random with the body."""
-    laws = [law for _, law in stated(ctx, "has_mean") if not law.conclusion.free.isdisjoint(sources(body))]
+    laws = [law for law in stated(ctx, "has_mean") if not law.conclusion.free.isdisjoint(sources(body))]
     return [law.conclusion.args[0] for law in laws]
 
 
-def degree(term: Term) -> Fraction:
+def _degree(term: Term) -> Fraction:
     """How fast the term grows with the random values in it, if it is like a polynomial."""
     if not term.random or term.op == "indicator":
         return Fraction()
     if is_literal_power(term):
-        return Fraction(degree(term.args[0]) * abs(term.args[1].data))
+        return Fraction(_degree(term.args[0]) * abs(term.args[1].data))
     if term.op == "mul":
-        return sum(map(degree, term.args), Fraction())
-    return max(map(degree, term.args)) if term.op in ("add", "abs", "min", "max") else Fraction(1)
+        return sum(map(_degree, term.args), Fraction())
+    return max(map(_degree, term.args)) if term.op in ("add", "abs", "min", "max") else Fraction(1)
 
 
 @prover("has_mean")
@@ -71,14 +71,14 @@ def _from_higher_moments(ctx: Context, goal: Term) -> Theorem | None:
     body, ctx = goal.args[0], ctx.fixed
     if not body.random or body.kind not in SCALAR or body.op == "add" or ctx.normal(body) is not body:
         return None
-    highest = max(map(degree, _known_bodies(ctx, body)), default=0)
+    highest = max(map(_degree, _known_bodies(ctx, body)), default=0)
     events, rest = events_and_rest(body)
     if not rest or any(not each.random for each in rest):
         return None
-    for first, second in _halves(ctx, body) if highest >= degree(body) else ():
+    for first, second in _halves(ctx, body) if highest >= _degree(body) else ():
         if proof := attempt(ctx.law, "product_moments", f=first, g=second):
             return same_mean(ctx, proof, body)
-    if highest >= 2 * degree(body) > 0 and (proof := attempt(ctx.law, "first_moment", f=body)):
+    if highest >= 2 * _degree(body) > 0 and (proof := attempt(ctx.law, "first_moment", f=body)):
         return proof
     return None if events else _dominated(ctx, body, highest)
 
@@ -91,7 +91,7 @@ def _halves(ctx: Context, body: Term) -> Iterator[tuple[Term, Term]]:
         yield mul(rest[0], *weight), mul(*rest[1:], *weight)
     for known in _known_bodies(ctx, body):
         root, exponent = as_power(known)
-        if exponent is _TWO and root.op == "mul" and sources(root) <= body.free:
+        if exponent is TWO and root.op == "mul" and sources(root) <= body.free:
             other = tidy(over(body, root))
             if all(as_power(each)[1].data > 0 for each in factors(other)):
                 yield root, other
@@ -100,11 +100,11 @@ def _halves(ctx: Context, body: Term) -> Iterator[tuple[Term, Term]]:
 def _dominated(ctx: Context, body: Term, highest: Fraction | int) -> Theorem | None:
     """By a constant, or by 1 and the powers of the values that it is made of."""
     inside = _values_in(body)
-    orders = {degree(body), *map(degree, _known_bodies(ctx, body))} if inside != [body] or highest > 1 else set()
-    for order in sorted(each for each in orders if each >= degree(body) and each.denominator == 1):
+    orders = {_degree(body), *map(_degree, _known_bodies(ctx, body))} if inside != [body] or highest > 1 else set()
+    for order in sorted(each for each in orders if each >= _degree(body) and each.denominator == 1):
         powers = [power(each, number(order)) for each in inside]
         if body not in powers and all(ctx.prove(has_mean(each)) for each in powers):
-            fixed = [each for each in _fixed_parts(body) if degree(body) == 1]
+            fixed = [each for each in _fixed_parts(body) if _degree(body) == 1]
             sizes = [ctx.law("abs_moments", f=each) for each in powers]
             top = add(ONE, *[node("abs", each) for each in fixed], *[each.left for each in sizes])
             below = attempt(ctx.obvious, at_most(node("abs", body), node("abs", top)), solver=Solver.REAL)
@@ -149,7 +149,7 @@ def _bounded(ctx: Context, body: Term) -> Theorem | None:
         top = add(ONE, *[node("abs", limit) for limit in dict.fromkeys([*_limits(known), *_fixed_parts(base)])])
         if below := attempt(ctx.obvious, at_most(node("abs", base), top), *known):
             law = ctx.law("bounded_factor", everywhere(below), f=base, c=top, g=tidy(over(body, base)))
-            return convert(beneath(law.statement, by_algebra(ctx, law.left, body)), law)
+            return said_of(ctx, law, body)
     return None
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 
-from stepcheck.kernel import Theorem, assume, convert, discharge, symmetry, transitivity
+from stepcheck.kernel import Theorem, assume, discharge, symmetry, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.instances import local_instances
 from stepcheck.search.polynomials import factors, monomials, split, tidy
@@ -17,7 +17,6 @@ from stepcheck.search.theories.logic import settled
 from stepcheck.search.theories.probability.events import put_in
 from stepcheck.search.theories.probability.independence import Family, families, givens, pairs, separated, termwise
 from stepcheck.search.theories.probability.means import (
-    beneath,
     events_and_rest,
     indicator,
     is_probability,
@@ -25,8 +24,9 @@ from stepcheck.search.theories.probability.means import (
     mean,
     mean_equation,
     random_atoms,
-    stated,
+    scalar_means,
 )
+from stepcheck.search.theories.using import said_of, stated
 from stepcheck.terms import SCALAR, ZERO, Term, add, conjunction, equal, instance, minus, mul, negation, node, power
 
 MOST_GROUPED = 6  # factors whose every grouping is tried
@@ -101,10 +101,10 @@ def _over_family(ctx: Context, family: Family, each: Sequence[Term], suffix: str
     bound = ctx.enter(binder)[1]
     body = mul(*[at(bound) for _, at in ranging])
     if all(other.op == "all" for other, _ in ranging):
+        if suffix:
+            return None
         event = conjunction(*events_and_rest(body)[0])
-        return (
-            None if suffix else family.law(ctx, "mutual_independence", S=domain, r=termwise(ctx, family, binder, event))
-        )
+        return family.law(ctx, "mutual_independence", S=domain, r=termwise(ctx, family, binder, event))
     images = Family(family.law(ctx, "mutual_functions", S=domain, h=termwise(ctx, family, binder, body)))
     return images.law(ctx, f"mutual_mean{suffix}")
 
@@ -139,8 +139,8 @@ def _exists_by_independence(ctx: Context, goal: Term) -> Theorem | None:
     for on in _on_events(ctx, body):
         if events_and_rest(body)[1] and ctx.normal(body) is body:
             for law in filter(None, _product_laws(ctx, on, " exists")):
-                if same := attempt(bridge, ctx, law.left, body):
-                    return convert(beneath(law.statement, same), law)
+                if proof := attempt(said_of, ctx, law, body, bridge):
+                    return proof
     return None
 
 
@@ -163,7 +163,8 @@ def _on_and_off_diagonal(ctx: Context, term: Term, a: Term, b: Term, off: Theore
     return ctx.obvious(equal(term, node("if", same, on.right, off.right)), *cases)
 
 
-def _open_coincidences(ctx: Context, term: Term) -> Iterator[tuple[Term, Term]]:
+def open_coincidences(ctx: Context, term: Term) -> Iterator[tuple[Term, Term]]:
+    """Indices a and b beneath the mean that may or may not be equal, where a can be put for the variable b."""
     for pair in coincidences(term.args[0]):
         a, b = sorted(pair, key=lambda index: (index.op == "variable", index.op == "variable" and index.data.serial))
         if b.op == "variable" and b not in a.free and not settled(ctx, equal(b, a)):
@@ -174,7 +175,7 @@ def _open_coincidences(ctx: Context, term: Term) -> Iterator[tuple[Term, Term]]:
 def _independent_unless_same(ctx: Context, term: Term) -> Theorem | None:
     """Two members of a family that may be one and the same."""
     ctx = ctx.fixed
-    for a, b in _open_coincidences(ctx, term) if any(stated(ctx, "independent", "mutual")) else ():
+    for a, b in open_coincidences(ctx, term) if any(stated(ctx, "independent", "mutual")) else ():
         if off := _factorised(ctx.assuming(negation(equal(b, a))), term):
             return _on_and_off_diagonal(ctx, term, a, b, off)
     return None
@@ -184,14 +185,11 @@ def _independent_unless_same(ctx: Context, term: Term) -> Theorem | None:
 def _known_unless_same(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Move]:
     """The same, where a hypothesis gives the mean, or the covariance, of two different members."""
     ctx = ctx.fixed
-    for a, b in _open_coincidences(ctx, atom):
+    for a, b in open_coincidences(ctx, atom):
         apart = ctx.assuming(negation(equal(b, a)))
         for law, values in local_instances(ctx, atom):
-            fact = (
-                attempt(apart.apply, law, values)
-                if is_comparison(law.conclusion) and law.conclusion.op == "eq"
-                else None
-            )
+            is_equation = is_comparison(law.conclusion) and law.conclusion.op == "eq"
+            fact = attempt(apart.apply, law, values) if is_equation else None
             if fact and (off := attempt(isolate, apart, as_zero(apart, fact), atom)):
                 yield (law, "apart"), _on_and_off_diagonal(ctx, atom, a, b, off)
 
@@ -199,7 +197,7 @@ def _known_unless_same(ctx: Context, atom: Term, others: Sequence[Term]) -> Iter
 @fact_source
 def _independent_as_written(ctx: Context, in_sight: Sequence[Term]) -> Iterator[Theorem]:
     """The product rule for two values that normal forms take apart, such as X + Y or the event `A or B`."""
-    means = [atom for atom in in_sight if atom.op == "mean" and atom.kind in SCALAR]
+    means = scalar_means(in_sight)
     if not means or ctx.engine.nesting > 1:
         return
     ctx = ctx.fixed

@@ -50,6 +50,7 @@ class _Part:
 
 
 def argument(place: int) -> Term:
+    """The variable that stands for the value at that place among a function's arguments."""
     return variable("", Kind.REAL, _FIRST_SERIAL + place)
 
 
@@ -103,10 +104,10 @@ def in_terms_of(ctx: Context, term: Term, *values: Term) -> Term | None:
 
     def read(part: Term) -> Term | None:
         for each in known:
-            if each.monomial.op == part.op:
-                for found in (
-                    matches(each.monomial, part, each.places) if each.places else [{}] * (each.monomial is part)
-                ):
+            if not each.places and each.monomial is part:
+                return each.reading
+            if each.places and each.monomial.op == part.op:
+                for found in matches(each.monomial, part, each.places):
                     if len(found) == len(each.places):
                         return substitute(each.reading, found)
         return None

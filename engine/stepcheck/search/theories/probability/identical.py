@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from stepcheck.kernel import Theorem, assume, convert, discharge, symmetry, transitivity
+from stepcheck.kernel import Theorem, assume, convert, discharge, symmetry
 from stepcheck.search.context import Context
 from stepcheck.search.decide import by_laws
 from stepcheck.search.registry import Move, attempt, mover, prover
@@ -12,14 +12,8 @@ from stepcheck.search.rewriting import bridge, in_argument
 from stepcheck.search.theories.probability.events import put_in
 from stepcheck.search.theories.probability.factorising import coincidences
 from stepcheck.search.theories.probability.functions import as_function
-from stepcheck.search.theories.probability.means import (
-    beneath,
-    first_indices,
-    indicator,
-    mean_equation,
-    random_atoms,
-    stated,
-)
+from stepcheck.search.theories.probability.means import first_indices, indicator, random_atoms
+from stepcheck.search.theories.using import said_of, stated, through
 from stepcheck.terms import Kind, Term, equal, negation, node
 
 
@@ -30,7 +24,7 @@ def _twins(ctx: Context, body: Term, others: Sequence[Term]) -> Iterator[Theorem
         return
     own = values[0]
     candidates = random_atoms(*others)
-    for _, law in stated(ctx, "identical"):
+    for law in stated(ctx, "identical"):
         candidates += [
             own.with_args((own.args[0], first)) for first in first_indices(law).values() if len(own.args) == 2
         ]
@@ -73,27 +67,18 @@ def _same_mean(ctx: Context, atom: Term, others: Sequence[Term]) -> Iterator[Mov
     ctx = ctx.fixed
     for twin in _twins(ctx, atom.args[0], others):
         if law := attempt(_transferred, ctx, "identical_mean", atom.args[0], twin):
-            yield (
-                ("identical", twin.right),
-                transitivity(mean_equation(bridge(ctx, atom.args[0], law.left.args[0])), law),
-            )
-
-
-def _spoken_of(ctx: Context, op: str) -> list[Term]:
-    return [law.conclusion for _, law in stated(ctx, op) if not law.unknowns]
+            yield ("identical", twin.right), through(ctx, atom, law, bridge)
 
 
 @prover("has_mean")
 def _same_existence(ctx: Context, goal: Term) -> Theorem | None:
-    ctx = ctx.fixed
-    known = (
-        random_atoms(*_spoken_of(ctx, "has_mean"), *_spoken_of(ctx, "distributed"))
-        if any(stated(ctx, "identical"))
-        else []
-    )
-    for twin in _twins(ctx, goal.args[0], known) if known else ():
-        if twin.right in map(_as_value, known) and (
-            law := attempt(_transferred, ctx, "identical_mean exists", goal.args[0], twin)
-        ):
-            return convert(beneath(law.statement, bridge(ctx, law.left, goal.args[0])), law)
+    ctx, body = ctx.fixed, goal.args[0]
+    if not any(stated(ctx, "identical")):
+        return None
+    laws = [*stated(ctx, "has_mean"), *stated(ctx, "distributed")]
+    known = random_atoms(*[law.conclusion for law in laws if not law.unknowns])
+    for twin in _twins(ctx, body, known) if known else ():
+        is_known = twin.right in map(_as_value, known)
+        if is_known and (law := attempt(_transferred, ctx, "identical_mean exists", body, twin)):
+            return said_of(ctx, law, body, bridge)
     return None

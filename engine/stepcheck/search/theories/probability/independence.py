@@ -10,7 +10,8 @@ from stepcheck.kernel import Theorem, congruence, convert, reflexivity
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import linear_in, tidy
 from stepcheck.search.registry import Stuck, attempt, needed, prover
-from stepcheck.search.rewriting import bridge, difference, in_argument, is_comparison, restated
+from stepcheck.search.rewriting import bridge, difference, is_comparison, restated
+from stepcheck.search.theories.building import zero_of
 from stepcheck.search.theories.probability.functions import (
     argument,
     as_function,
@@ -20,8 +21,8 @@ from stepcheck.search.theories.probability.functions import (
     places_read,
 )
 from stepcheck.search.theories.probability.means import instances_of, landmarks, sources
+from stepcheck.search.theories.using import said_of
 from stepcheck.terms import (
-    MINUS_ONE,
     WHOLE,
     ZERO,
     Kind,
@@ -31,11 +32,9 @@ from stepcheck.terms import (
     function,
     implication,
     instance,
-    mul,
     negation,
     node,
     number,
-    over,
     substitute,
     variable,
 )
@@ -93,7 +92,7 @@ def _at_values(given: Term, term: Term) -> Iterator[dict[str, Term]]:
     for event in landmarks(term):
         line = linear_in(tidy(difference(event)), value) if event.op == "eq" and is_comparison(event) else None
         if line and line[0].op == "number" and not line[1].random:
-            yield {"Z": value, "z": tidy(over(mul(MINUS_ONE, line[1]), line[0]))}
+            yield {"Z": value, "z": zero_of(*line)}
 
 
 def pairs(ctx: Context, term: Term) -> list[Theorem]:
@@ -134,6 +133,7 @@ def _as_stated(ctx: Context, theorem: Theorem, first: Term, second: Term) -> The
 
 
 def _by_pair(ctx: Context, fact: Theorem, first: Term, second: Term) -> Theorem:
+    """Functions of two independent values; the first may also read some entries of the second's list."""
     given, left, right = fact.statement.args
     g = as_function(ctx, second, right)
     if f := attempt(as_function, ctx, first, left):
@@ -156,8 +156,9 @@ def _picked(whole: Term, chosen: Sequence[Term]) -> Term:
 
 
 def _by_family(ctx: Context, family: Family, first: Term, second: Term) -> Theorem:
+    """Values that read disjoint parts of one independent family."""
     index = variable("", element_sort(family.fact.statement), -2)
-    whole = family_tuple(family)
+    whole = bind("tuple", family.domain, argument(0), family.at(argument(0)))
     mine, theirs = (places_read(needed(in_terms_of(ctx, ctx.normal(each), whole)), index) for each in (first, second))
     needed(ctx.prove(implication(theirs, negation(mine))))
     if mine.op == theirs.op == "eq" and (
@@ -165,10 +166,6 @@ def _by_family(ctx: Context, family: Family, first: Term, second: Term) -> Theor
     ):
         return _by_pair(ctx, two, first, second)
     return _by_pair(ctx, family.law(ctx, "independent_blocks", p=function(index, mine)), first, second)
-
-
-def family_tuple(family: Family) -> Term:
-    return bind("tuple", family.domain, argument(0), family.at(argument(0)))
 
 
 def givens(ctx: Context, term: Term) -> list[Term]:
@@ -183,7 +180,7 @@ def _independent(ctx: Context, goal: Term) -> Theorem | None:
     ctx = ctx.fixed
     for given in givens(ctx, goal):
         if ctx.normal(given) is ctx.normal(goal.args[0]) and (proof := separated(ctx, given, *goal.args[1:])):
-            return convert(in_argument(proof.statement, 0, bridge(ctx, given, goal.args[0])), proof)
+            return said_of(ctx, proof, goal.args[0], bridge)
     return None
 
 

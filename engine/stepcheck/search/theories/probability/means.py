@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from stepcheck.kernel import Theorem, congruence, convert, reflexivity, symmetry, transitivity
+from stepcheck.kernel import Theorem, congruence, reflexivity, symmetry
 from stepcheck.search.context import Context
 from stepcheck.search.instances import local_laws
 from stepcheck.search.laws import Law
@@ -14,6 +14,7 @@ from stepcheck.search.polynomials import atoms, factors, grouped
 from stepcheck.search.registry import attempt
 from stepcheck.search.rewriting import bridge, by_algebra, chain, in_argument, with_body
 from stepcheck.search.theories.linear import Piece
+from stepcheck.search.theories.using import said_of, stated, through
 from stepcheck.terms import ONE, SCALAR, TRUE, Term, add, equal, instance, mul, node, sort_of
 
 
@@ -29,10 +30,6 @@ def indicator(event: Term) -> Term:
     return node("indicator", event)
 
 
-def probability(event: Term) -> Term:
-    return mean(indicator(event))
-
-
 def events_and_rest(monomial: Term) -> tuple[list[Term], list[Term]]:
     """The events whose indicators are among the factors, and the other factors."""
     each = factors(monomial)
@@ -41,6 +38,11 @@ def events_and_rest(monomial: Term) -> tuple[list[Term], list[Term]]:
 
 def is_probability(term: Term) -> bool:
     return term.op == "mean" and not events_and_rest(term.args[0])[1]
+
+
+def scalar_means(terms: Iterable[Term]) -> list[Term]:
+    """Those of the terms that are means of numbers, and not of matrices."""
+    return [term for term in terms if term.op == "mean" and term.kind in SCALAR]
 
 
 def random_terms(polynomial: Term) -> tuple[list[Piece], Term]:
@@ -77,8 +79,8 @@ def mean_equation(equation: Theorem) -> Theorem:
 def same_mean(ctx: Context, theorem: Theorem, body: Term) -> Theorem:
     """That the body has a mean, or what it is, from the same of something with its normal form."""
     if theorem.statement.op == "has_mean":
-        return convert(beneath(theorem.statement, bridge(ctx, theorem.left, body)), theorem)
-    return transitivity(mean_equation(bridge(ctx, body, theorem.left.args[0])), theorem)
+        return said_of(ctx, theorem, body, bridge)
+    return through(ctx, mean(body), theorem, bridge)
 
 
 def same_terms(ctx: Context, total: Term, other: Term) -> Theorem:
@@ -97,11 +99,6 @@ def as_one_event(ctx: Context, events: Sequence[Term]) -> Theorem:
     return chain(by_algebra(ctx, product, step.left), step, law)
 
 
-def stated(ctx: Context, *ops: str) -> Iterator[tuple[Context, Law]]:
-    """The laws in scope that conclude with one of these operators."""
-    return ((layer, law) for layer, law in local_laws(ctx) if law.conclusion.op in ops)
-
-
 def outcome_laws(ctx: Context) -> list[Law]:
     """What is known to hold at every outcome."""
     return ctx.remember("outcome laws", lambda: [law for _, law in local_laws(ctx) if law.conclusion.random], [])
@@ -109,7 +106,7 @@ def outcome_laws(ctx: Context) -> list[Law]:
 
 def instances_of(ctx: Context, op: str, term: Term) -> Iterator[Theorem]:
     """The facts with that operator, at the values where they speak of the events and random values in the term."""
-    for _, law in stated(ctx, op):
+    for law in stated(ctx, op):
         if not sources(law.conclusion).isdisjoint(term.free) or any(each.random for each in law.unknowns):
             yield from instances_about(ctx, law, landmarks(law.conclusion), landmarks(term))
 

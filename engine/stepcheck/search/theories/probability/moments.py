@@ -11,6 +11,7 @@ from stepcheck.search.matching import Values
 from stepcheck.search.polynomials import collected, linear_in, tidy, top_atoms
 from stepcheck.search.registry import attempt, fact_source, needed, prover, simplifier, splitter
 from stepcheck.search.rewriting import bridge, in_argument, is_comparison, replaced
+from stepcheck.search.theories.building import TWO
 from stepcheck.search.theories.probability.functions import in_terms_of
 from stepcheck.search.theories.probability.means import (
     event_of,
@@ -20,7 +21,7 @@ from stepcheck.search.theories.probability.means import (
     mean_equation,
     random_terms,
     same_mean,
-    stated,
+    scalar_means,
 )
 from stepcheck.search.theories.probability.named import (
     CONTINUOUS,
@@ -30,6 +31,7 @@ from stepcheck.search.theories.probability.named import (
     law_of,
 )
 from stepcheck.search.theories.probability.surely import almost_everywhere
+from stepcheck.search.theories.using import stated
 from stepcheck.terms import (
     MINUS_ONE,
     ONE,
@@ -47,14 +49,11 @@ from stepcheck.terms import (
     mul,
     negation,
     node,
-    number,
     over,
     substitute,
 )
 
 HIGHEST_MOMENT = 12  # that a recurrence is followed down from
-
-
 _CLOSED_FORMS = ("moment", "generating", "log", "log_complement", "deviation")  # the library's DISTRIBUTION_name
 
 
@@ -181,10 +180,8 @@ def _end_of_support(ctx: Context, atom: Term) -> Iterator[Term]:
 @fact_source
 def _compound_moments(ctx: Context, in_sight: Sequence[Term]) -> Iterator[Theorem]:
     """The first two moments of a value, such as X + Y, that normal forms take apart."""
-    means = [atom for atom in in_sight if atom.op == "mean" and atom.kind in SCALAR]
+    means = scalar_means(in_sight)
     for fact in distributions_in(ctx.fixed, add(*means)) if means and ctx.engine.nesting == 1 else ():
         if is_spread(ctx.fixed, fact.left):
-            for order in (ONE, number(2)):
-                yield law_of(
-                    ctx.fixed, in_general_form(ctx.fixed, fact), "moment", **dict.fromkeys("kr", order), t=ZERO
-                )
+            general = in_general_form(ctx.fixed, fact)
+            yield from (law_of(ctx.fixed, general, "moment", k=order, r=order, t=ZERO) for order in (ONE, TWO))

@@ -12,7 +12,8 @@ from stepcheck.search.registry import Stuck, attempt, fact_source, gather, neede
 from stepcheck.search.rewriting import back, bridge, in_argument
 from stepcheck.search.theories.probability.functions import argument, in_terms_of
 from stepcheck.search.theories.probability.identical import same_law
-from stepcheck.search.theories.probability.means import first_indices, instances_of, random_atoms, random_terms, stated
+from stepcheck.search.theories.probability.means import first_indices, instances_of, random_atoms, random_terms
+from stepcheck.search.theories.using import said_of, stated
 from stepcheck.terms import ONE, ZERO, Term, add, equal, function, minus, mul
 
 _PARAMETERS = {
@@ -35,7 +36,7 @@ def distributions_in(ctx: Context, term: Term) -> list[Theorem]:
         for fact in instances_of(ctx, "distributed", term):
             if fact.right.op in _PARAMETERS and not set(random_atoms(fact.left)).isdisjoint(random_atoms(term)):
                 yield fact
-        spoken_of = [law.conclusion for _, law in stated(ctx, "distributed") if not law.unknowns]
+        spoken_of = [law.conclusion for law in stated(ctx, "distributed") if not law.unknowns]
         for value, known in product(random_atoms(term), spoken_of if any(stated(ctx, "identical")) else ()):
             other, law = known.args
             if value is not other and (twin := same_law(ctx, value, other)):
@@ -47,7 +48,7 @@ def distributions_in(ctx: Context, term: Term) -> list[Theorem]:
 @fact_source
 def _shared_parameters(ctx: Context, in_sight: Sequence[Term]) -> Iterator[Theorem]:
     """`X[i] ~ L for i in 1..n` says that L's parameters are valid, provided that there is a first index."""
-    for _, law in stated(ctx, "lt", "le") if any(stated(ctx, "distributed")) else ():
+    for law in stated(ctx, "lt", "le") if any(stated(ctx, "distributed")) else ():
         if law.unknowns and law.conclusion.free.isdisjoint(law.free) and not law.conclusion.free.isdisjoint(in_sight):
             firsts = first_indices(law)
             if len(firsts) == len(law.free):
@@ -59,16 +60,13 @@ def in_general_form(ctx: Context, fact: Theorem) -> Theorem:
     return convert(law_of(ctx, fact, "as_gamma"), fact) if fact.right.op == "Exponential" else fact
 
 
-def _said_of(ctx: Context, fact: Theorem, value: Term) -> Theorem:
-    return convert(in_argument(fact.statement, 0, bridge(ctx, fact.left, value)), fact)
-
-
 def distribution_of(ctx: Context, value: Term) -> Theorem | None:
     """⊢ value ~ L"""
     if not value.random or not any(stated(ctx, "distributed")):
         return None
     return ctx.remember(
-        ("distribution of", value), lambda: attempt(lambda: _said_of(ctx, _derived(ctx, ctx.normal(value)), value))
+        ("distribution of", value),
+        lambda: attempt(lambda: said_of(ctx, _derived(ctx, ctx.normal(value)), value, bridge)),
     )
 
 
@@ -95,13 +93,15 @@ def _mapped(ctx: Context, fact: Theorem, scale: Term, shift: Term) -> Theorem:
 
 
 def _added(ctx: Context, first: Term, second: Term) -> Theorem:
+    """The distribution of the sum of two values, by the library's DISTRIBUTION_add."""
     x, y = (in_general_form(ctx, needed(distribution_of(ctx, each))) for each in (first, second))
-    (a, *_), (c, *_), b, d = x.right.args, y.right.args, x.right.args[-1], y.right.args[-1]
+    (a, b), (c, d) = ((each.right.args[0], each.right.args[-1]) for each in (x, y))  # first and last parameters
     values = {"a": a, "b": c if x.right.op == "Poisson" else b, "c": c, "d": d, "n": a, "l": c, "p": b}
     return ctx.law(f"{x.right.op.lower()}_add", x, y, X=first, Y=second, **values)
 
 
 def _summed(ctx: Context, total: Term) -> Theorem:
+    """The distribution of a finite sum of weighted values, by the library's DISTRIBUTION_sum."""
     inner, bound, body = ctx.enter(total)
     weight, member = split(body, lambda each: each.random)
     law = in_general_form(inner, needed(distribution_of(inner, member))).right

@@ -16,9 +16,9 @@ from stepcheck.search.theories.probability.means import (
     landmarks,
     random_atoms,
     sources,
-    stated,
 )
 from stepcheck.search.theories.probability.named import distributions_in, law_of
+from stepcheck.search.theories.using import stated
 from stepcheck.terms import ONE, SCALAR, ZERO, Term, equal, parts
 
 
@@ -28,7 +28,7 @@ def almost_sure(ctx: Context, term: Term) -> list[Theorem]:
     def find() -> Iterator[Theorem | None]:
         for fact in distributions_in(ctx, term):
             yield attempt(law_of, ctx, fact, "support")
-        for _, law in stated(ctx, "eq"):
+        for law in stated(ctx, "eq"):
             chance, value = law.conclusion.args
             if value in (ZERO, ONE) and chance.op == "mean" and chance.args[0].op == "indicator":
                 for fact in instances_about(ctx, law, landmarks(chance), landmarks(term)):

@@ -13,7 +13,14 @@ from stepcheck.search.registry import Move, attempt, fact_source, gather, mover,
 from stepcheck.search.rewriting import bridge, by_algebra, chain, in_argument, map_parts
 from stepcheck.search.tactics.congruence import by_arguments
 from stepcheck.search.theories.linear import Linear
-from stepcheck.search.theories.probability.means import events_and_rest, indicator, mean_equation, outcome_laws, sources
+from stepcheck.search.theories.probability.means import (
+    events_and_rest,
+    indicator,
+    mean_equation,
+    outcome_laws,
+    scalar_means,
+    sources,
+)
 from stepcheck.search.theories.sums import body_function, solved_for
 from stepcheck.terms import (
     ONE,
@@ -77,7 +84,7 @@ def _disjoint_union(ctx: Context, term: Term) -> Theorem | None:
 def _sum_inside(ctx: Context, term: Term, weighted: bool) -> Theorem | None:
     """⊢ sum(c * E(f)) = E(sum(c * f)), where the inner sum then goes away. Unless `weighted`, c only filters."""
     inner, bound, body = ctx.enter(term)
-    means = [each for each in factors(body) if each.op == "mean" and each.kind in SCALAR]
+    means = scalar_means(factors(body))
     for chosen in means if not body.random else ():
         weights = [each for each in factors(body) if each is not chosen]
         picking = [event for event in events_and_rest(chosen.args[0])[0] if _picks(ctx, event, bound)]
@@ -108,7 +115,7 @@ def _picks(ctx: Context, event: Term, bound: Term) -> bool:
 
 @simplifier("sum")
 def _total(ctx: Context, term: Term) -> Theorem | None:
-    return _sum_inside(ctx, term, weighted=False) if any(each.random for each in term.free) else None
+    return _sum_inside(ctx, term, weighted=False) if sources(term) else None
 
 
 @mover("sum")
@@ -133,9 +140,9 @@ def by_total_probability(ctx: Context, goal: Term, depth: int) -> Theorem | None
     if not outcome_laws(ctx):
         return None
     normal = ctx.normal(goal)
-    bodies = [atom.args[0] for atom in top_atoms(normal) if atom.op == "mean" and atom.kind in SCALAR]
+    bodies = [atom.args[0] for atom in scalar_means(top_atoms(normal))]
     sums = [atom for atom in top_atoms(goal) + top_atoms(normal) if atom.op == "sum" and not atom.random]
-    written = [atom.args[0] for atom in top_atoms(goal) if atom.op == "mean" and atom.kind in SCALAR]
+    written = [atom.args[0] for atom in scalar_means(top_atoms(goal))]
     for total, body in product(list(dict.fromkeys(sums))[:3], list(dict.fromkeys(written + bodies))[:4] or [ONE]):
         for expand_mean in _expansions(ctx, ctx.normal(total.args[0])):
             law = expand_mean(f=body)
@@ -173,6 +180,7 @@ def _listed_partitions(ctx: Context) -> Iterator[Theorem]:
 
 
 def _few_cases(statement: Term) -> Sequence[Term]:
+    """The alternatives that the statement lists. A long range is cut off just past MOST_LISTED."""
     if statement.op == "or":
         return statement.args
     domain = statement.args[0] if statement.op == "any" else statement.args[1] if statement.op == "member" else TRUE
@@ -192,7 +200,7 @@ def _over_listed_blocks(ctx: Context, body: Term) -> Iterator[Theorem]:
 
 @fact_source
 def _listed_totals(ctx: Context, in_sight: Sequence[Term]) -> Iterator[Theorem]:
-    bodies = [atom.args[0] for atom in in_sight if atom.op == "mean" and atom.kind in SCALAR]
+    bodies = [atom.args[0] for atom in scalar_means(in_sight)]
     for body in [ONE, *bodies[:MOST_LISTED]] if bodies and ctx.engine.nesting == 1 else ():
         yield from _over_listed_blocks(ctx.fixed, body)
 
