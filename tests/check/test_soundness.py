@@ -76,6 +76,7 @@ def blind(monkeypatch):
         "let C[i : nat] : matrix(i + 1, i + 1); trace(C[-1]) = trace(C[-1])",
         "let H[i] : event; disjoint((H[i] for i in 1..n))",
         "X in {i in S if P(Y = i) > 0}",
+        "basis(1, k) = basis(1, k)",
         # A hypothesis asserts its conditions of definedness, so they must not be too strict.
         "assume M^k * M = eye(2); k >= 0",
         "assume moments(X, k); k > 0",
@@ -93,11 +94,39 @@ def test_what_is_false_or_undefined_somewhere_is_not_proved(claim, blind):
         ("let v[i] : vector(1); diff(2 * v[1], v[1]) = 0", "this is a matrix"),
         ("at(diff(E(x * Y), x), x = X) = E(Y)", "a random value cannot stand for `x`"),
         ("at(at(E(x * Y), x = y), y = X) = X * E(Y)", "a random value cannot stand for `y`"),
+        ("define mass(t) = P(X = t); E(log(mass(X))) = 0", "in this use of `mass`: a random value cannot"),
+        ("define g[j] = E(Y | N = j); g[N] = E(Y)", "in this use of `g`: a random value cannot"),
+        ("define F(t : real) = P(X <= t); F(Y) = P(X <= Y)", "in this use of `F`: a random value cannot"),
+        ("define d(e, w) = diff(e, w[1]); let v : vector(2); d(v[1], v) = 0", "in this use of `d`: what is varied"),
+        ("define put(e, t) = at(e, t = 0); put(x, x) = x", "in this use of `put`: what is varied"),
+        ("defined(at(eye(n), n = 3))", "`n` is the size of a matrix"),
+        ("let W[i] : random real; independent([W[i] for i in 1..n])", "`independent` needs several"),
+        ("let R : random vector(3); iid(R)", "`iid` needs several"),
+        ("let H[i] : event; define each = H[i] for i in 1..n; disjoint(each)", "`disjoint` needs several"),
+        ("1/2 in ((1, 0) if p else (0, 1))", "an interval made by `if`"),
+        ("1/2 in at((x, 0), x = 1)", "an interval made by `at`"),
+        ("let I : interval; at(1/2 in I, I = (1, 0))", "`at` cannot put in an interval"),
+        ("3!! = 720", "`!!` can be read in two ways"),
     ],
 )
 def test_what_has_no_meaning_is_an_error(claim, message):
     (problem,) = parse_script(DECLARATIONS + claim.replace("; ", "\n")).problems
     assert problem.message.startswith(message)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "define mean(Z) = E(Z); assume moments(X, 1); mean(X) = E(X)",
+        "define centred(t : real) = t - E(X); assume moments(X, 1); E(centred(X)) = 0",
+        "define agree(Z : random real) = P(X = Z); agree(X) = 1",
+        "(3!)! = 720",
+        "theorem t; show 2 * x^n propto[x] x^n; induct n from 0; base; step; qed",
+        "theorem t; show 2 * x propto[x] x; case x > 0; case x <= 0; qed",
+    ],
+)
+def test_what_is_like_a_refused_form_is_still_proved(source):
+    assert last(DECLARATIONS + source).verdict == "proved"
 
 
 @pytest.mark.parametrize(
@@ -114,6 +143,7 @@ def test_what_has_no_meaning_is_an_error(claim, message):
         "let n : nat; let x : real; assume x = n; theorem t; show x = 0; induct n from 0; base; step; qed",
         "let n : nat; theorem t; show n = 0; induct n from 0; base; step; assume n < 0; 0 = 1; qed",
         "let n : nat; theorem t; show 1 / (n - 2) = 1 / (n - 2); induct n from 0; base; step; qed",
+        "let n : nat; theorem t; show n + 1 propto[n] 1; induct n from 0; base; step; qed",
         # Cases: they must cover, and what holds in one stays there.
         "let x : real; theorem t; show x^2 > 0; case x > 0; case x < 0; qed",
         "let x : real; theorem t; show x >= 0; case x >= 0; x >= 0 @s; case x < 0; qed",

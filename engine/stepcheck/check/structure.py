@@ -49,6 +49,7 @@ _DOMAINS = {Sort(Kind.NAT): NATURALS, Sort(Kind.INTEGER): INTEGERS, Sort(Kind.RE
 
 
 def stated(hypotheses: Sequence[Hypothesis], claim: Term) -> Term:
+    """A result with its own hypotheses, as it is shown."""
     return implication(conjunction(*[each.fact.statement for each in hypotheses]), claim)
 
 
@@ -71,6 +72,9 @@ def in_case(case: Case, scope: Scope) -> Scope:
 
 
 def by_cases(judge: Judge, show: Step, scope: Scope, split: Cases, attempts: Sequence[Attempt]) -> Judgement:
+    """The claim, from its proof in each case. A `propto` needs one factor for them all, so it is judged directly."""
+    if show.claim.op == "propto":
+        return judge.judge(show, scope)
     outcomes = [attempt() for attempt in attempts]
     conditions = [meaning(case.condition) for case in split.cases]
     theorems = []
@@ -92,13 +96,14 @@ class InductionPlan:
         self.general = [each for each in local if each is not self.index and each not in self.start.free]
         varying = {self.index, *self.general}
         self.premises = [each for each in scope.hypotheses if not each.core.free.isdisjoint(varying)]
-        self.claim = self._closed(assertion(show.claim), [each.core for each in self.premises], lambda _: ANYTHING)
+        self.claim = self._closed(assertion(show.claim), [each.core for each in self.premises], written=False)
         self.goals = induction_goals(self.claim, self.index, self.start, induction.known, induction.proved)
         known, proved = self._shifted(induction.known), self._shifted(induction.proved)
-        reached, ih = self.goals[1].args[0], self.goals[1].args[1].args[0]
-        written = self._closed(show.claim, [each.fact.statement for each in self.premises], _domain_of)
+        reached, onwards = self.goals[1].args  # the step is: reached => ih => the claim at the next value
+        ih = onwards.args[0]
+        written = self._closed(show.claim, [each.fact.statement for each in self.premises], written=True)
         order = "ge" if induction.known < induction.proved else "le"
-        self.values = induction.start, proved
+        self.values = induction.start, proved  # here and below: first for the base, then for the step
         self.added = (
             [self._hypothesis("", equal(self.index, induction.start), equal(self.index, self.start))],
             [
@@ -108,11 +113,12 @@ class InductionPlan:
         )
         self.parts = [self._part(value, added) for value, added in zip(self.values, self.added, strict=True)]
 
-    def _closed(self, claim: Term, premises: Sequence[Term], domain_of: Callable[[Term], Term]) -> Term:
+    def _closed(self, claim: Term, premises: Sequence[Term], written: bool) -> Term:
         for premise in reversed(premises):
             claim = implication(premise, claim)
         for each in reversed(self.general):
-            claim = bind("all", domain_of(each), each, claim, each.data.name if domain_of is _domain_of else "")
+            domain, name = (_DOMAINS.get(sort_of(each), ANYTHING), each.data.name) if written else (ANYTHING, "")
+            claim = bind("all", domain, each, claim, name)
         return claim
 
     def _shifted(self, by: int) -> Term:
@@ -122,6 +128,7 @@ class InductionPlan:
         return Hypothesis(Fact("hypothesis", name, written, self.induction.span.line), core, self.induction.span)
 
     def _at(self, value: Term) -> list[Hypothesis]:
+        """The premises, with `value` for the index."""
         return [
             replace(
                 each,
@@ -148,6 +155,9 @@ class InductionPlan:
         )
 
     def conclude(self, judge: Judge, *attempts: Attempt) -> Judgement:
+        """The claim, from the proofs of its base and step. A `propto` is judged directly, as in `by_cases`."""
+        if self.show.claim.op == "propto":
+            return judge.judge(self.show, self.scope)
         outcomes = [attempt() for attempt in attempts]
         parts = []
         for name, value, (_, scope), (result, theorem) in zip(
@@ -187,10 +197,6 @@ class InductionPlan:
         for premise in self.premises:
             whole = modus_ponens(whole, assume(premise.core))
         return whole
-
-
-def _domain_of(variable: Term) -> Term:
-    return _DOMAINS.get(sort_of(variable), ANYTHING)
 
 
 def _established(judge: Judge, scope: Scope, goal: Term, *known: Theorem) -> Theorem | None:

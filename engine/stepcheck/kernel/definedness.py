@@ -47,6 +47,7 @@ _NEEDED = {
 }  # fmt: skip
 _MAY_NOT_EXIST = ("series", "integral", "limit", "derivative", "gradient", "KL")
 _ALMOST_SURELY = ("P", "E", "Var", "Cov", "moments", "independent", "iid", "identical", "distributed")
+_PLACE_OF_GIVEN = {"P": -1, "E": -1, "Var": -1, "Cov": -1, "independent": 0}
 
 
 @lru_cache(maxsize=1 << 14)
@@ -95,7 +96,7 @@ def _of_body(binder: Term) -> Conditions:
 
 def _of_random_parts(term: Term) -> Conditions:
     """Under P and E a term need only be defined almost surely, and only on the event that is given."""
-    given = {"independent": term.args[0]}.get(term.op, term.args[-1] if term.op in ("P", "E", "Var", "Cov") else TRUE)
+    given = term.args[_PLACE_OF_GIVEN[term.op]] if term.op in _PLACE_OF_GIVEN else TRUE
     event = TRUE if given.op == "given" else given
     conditions = list(map(_surely, definedness(given)))
     if event is not TRUE:
@@ -116,6 +117,7 @@ def _surely(condition: Term, on: Term = TRUE) -> Term:
 
 
 def _own(term: Term) -> Conditions:
+    """What the operator at the head asks of its arguments, once they are defined."""
     op, args = term.op, term.args
     if op in _MAY_NOT_EXIST:
         return (node("exists", term),)
@@ -156,6 +158,8 @@ def _own(term: Term) -> Conditions:
             return (node("invertible", args[0]),)
         case "eye" | "zeros":
             return _of_sizes(args)
+        case "basis":
+            return _of_sizes(args[1:])
         case "shaped":  # a declaration assumes that its sizes are positive, but only at the indices that it covers
             return _of_sizes(size for size in args[1:] if size.op != "variable" or size in args[0].free)
         case "Bernoulli" | "Binomial":

@@ -53,6 +53,7 @@ def assertion(statement: Term) -> Term:
 
 @lru_cache(maxsize=1 << 15)
 def meaning(term: Term) -> Term:
+    """The core term that has the same value wherever `term` is defined."""
     op = term.op
     if not term.args:
         return {"sure": TRUE, "empty": FALSE}.get(op, term)

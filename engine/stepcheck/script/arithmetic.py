@@ -73,6 +73,13 @@ def _power(context: Context, tree: Syntax) -> Term:
     return node("pow", base, context.checked(exponent, Kind.REAL, right))
 
 
+def _factorial(context: Context, tree: Syntax) -> Term:
+    (operand,) = tree.children
+    if operand.data == "factorial":
+        raise ScriptError(tree, "`!!` can be read in two ways", "write `(n!)!`, or a double factorial with `prod(...)`")
+    return node("factorial", context.number(operand))
+
+
 RULES: dict[str, Rule] = {
     "number": lambda context, tree: _literal(context, tree.children[0]),
     "sum": _sum,
@@ -80,6 +87,6 @@ RULES: dict[str, Rule] = {
     "signed": _signed,
     "power": _power,
     "superscript": _power,
-    "factorial": lambda context, tree: node("factorial", context.number(tree.children[0])),
+    "factorial": _factorial,
     "transpose": transposed,
 }

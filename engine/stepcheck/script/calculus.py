@@ -53,7 +53,8 @@ def _bind(op: str, point: Term, variable: Term, body: Term, place: Place) -> Ter
     binder = bind(op, point, variable, body, variable.data.name)
     if _total_order(binder) > MAX_ORDER:
         raise ScriptError(place, f"the order of a derivative may be at most {MAX_ORDER} in all")
-    if any(variable in size.free for part in body.subterms() if part.op == "shaped" for size in part.args[1:]):
+    declared = [size for part in body.subterms() if part.op == "shaped" for size in part.args[1:]]
+    if any(variable in size.free for size in (*declared, *(shape(body) or ()))):
         message = f"`{variable.data.name}` is the size of a matrix here, so it cannot be varied"
         raise ScriptError(place, message, "declare another matrix, of the size that you mean")
     if point.random:
@@ -76,8 +77,8 @@ def _refuse_lookalike(variable: Term, point: Term, body: Term, place: Place) -> 
     """After `define score(w) = diff(loss, w)`, the `w` in `loss` is not the parameter, and `score(w)` would be 0."""
     argument = point.args[0] if point.op == "shaped" else point
     if argument.op == "variable" and argument in body.free and variable not in body.free:
-        message = f"what is differentiated does not mention the parameter `{variable.data.name}`"
-        raise ScriptError(place, message, "pass the parameter on to it, or differentiate by the declared variable")
+        message = f"what is varied does not mention the parameter `{variable.data.name}`"
+        raise ScriptError(place, message, "pass the parameter on to it, or vary the declared variable")
 
 
 def _order(context: Context, tree: Syntax) -> int:
@@ -105,7 +106,7 @@ def _partial(context: Context, body: Syntax, by: Syntax, order: int) -> Term:
     head = by.children[0]
     family = context.meaning(head.children[0]) if head.data == "name" else None
     if isinstance(family, Family):
-        inner, variable, point = context, family.variable, None
+        inner, variable, point = context, family.variable, family.variable
     else:
         inner, variable, point = varied(context, head, Kind.MATRIX)
     entry, term = inner.number(by), number_or_matrix(inner, body)
@@ -113,9 +114,10 @@ def _partial(context: Context, body: Syntax, by: Syntax, order: int) -> Term:
         raise ScriptError(by, "this is a matrix, not an entry of one", "declare the family `real`")
     if entry.random:
         raise ScriptError(by, "this is random, so it cannot be varied")
+    _refuse_lookalike(variable, point, term, by)
     for _ in range(order):
         term = _bind("partial", entry, variable, term, by)
-    return term if point is None or inner is context else _bind("at", point, variable, term, by)
+    return term if inner is context else _bind("at", point, variable, term, by)
 
 
 def _grad(context: Context, call: Syntax) -> Term:
@@ -136,15 +138,19 @@ def _at(context: Context, call: Syntax) -> Term:
         inner, variable, point = varied(inner, name, None)
         if variable in values:
             raise ScriptError(name, f"`{variable.data.name}` is given two values")
+        if point.kind is Kind.INTERVAL:
+            raise ScriptError(name, "`at` cannot put in an interval", "write the interval in its place")
         value = context.term(written)
         if not context.is_vague(point):
             value = alike(context, [(point, name), (value, written)], "exchange")[1]
             value = context.checked(value, point.kind, written)
-        values[variable] = value, written
+        values[variable] = point, value, written
     # The values go in all at once, so none of them is in reach of another's binder.
     renamed = {variable: context.fresh(variable.data.name, sort_of(variable)) for variable in values}
-    term = substitute(inner.term(body), renamed)
-    for variable, (value, written) in values.items():
+    original = inner.term(body)
+    term = substitute(original, renamed)
+    for variable, (point, value, written) in values.items():
+        _refuse_lookalike(variable, point, original, written)
         term = _bind("at", value, renamed[variable], term, written)
     return term
 

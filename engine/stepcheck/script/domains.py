@@ -19,9 +19,13 @@ def _end(context: Context, tree: Syntax) -> Term:
 def domain(context: Context, tree: Syntax) -> Term:
     """A set of any size. Only an integral runs backwards: here `(a, b)` is empty unless a < b."""
     term = _named_or_written(context, tree)
-    if unabbreviated(term).op != "interval" or _runs_forwards(*map(unabbreviated, unabbreviated(term).args)):
+    plain = unabbreviated(term)
+    if plain.kind is Kind.INTERVAL and plain.op in ("if", "at"):
+        help = f"put the `{plain.op}` in the ends of the interval, or around the statement"
+        raise ScriptError(tree, f"an interval made by `{plain.op}` can only be integrated over", help)
+    if plain.op != "interval" or _runs_forwards(*map(unabbreviated, plain.args)):
         return term
-    low, high = (context.checked(end, Kind.REAL, tree) for end in unabbreviated(term).args)
+    low, high = (context.checked(end, Kind.REAL, tree) for end in plain.args)
     point = context.fresh("x")
     return bind("filter", REALS, point, conjunction(less(low, point), less(point, high)), "x")
 

@@ -15,13 +15,27 @@ from stepcheck.script.context import (
     Parameter,
     Rule,
     is_number,
+    unabbreviated,
 )
 from stepcheck.script.errors import Place, ScriptError, Syntax, rewritten
 from stepcheck.script.matrices import described, shape_at
 from stepcheck.script.model import HOLE
 from stepcheck.script.plurals import counted
 from stepcheck.script.scope import Scope
-from stepcheck.terms import ONE, Kind, Symbol, Term, function, make, node, shape, sort_of, substitute
+from stepcheck.terms import (
+    ONE,
+    RELATIONS,
+    CaptureError,
+    Kind,
+    Symbol,
+    Term,
+    function,
+    make,
+    node,
+    shape,
+    sort_of,
+    substitute,
+)
 
 
 class _UseError(ScriptError):
@@ -83,11 +97,13 @@ def shown(context: Context, value: Meaning, place: Place) -> Term:
 
 
 def expanded(context: Context, definition: Definition, values: Sequence[Meaning], place: Place) -> Term:
+    """One use of a definition, as an `abbreviation`."""
     key = tuple(values)
     if key not in definition.uses:
         given = {each.name: value for each, value in zip(definition.parameters, values, strict=True)}
         try:
             body = read_body(context, definition.scope, definition.body, given)
+            _refuse_capture(context, definition, given, body, place)
         except ScriptError as error:
             cause = error.cause if isinstance(error, _UseError) else error.problem.message
             failure = _UseError(place, f"in this use of `{definition.symbol.name}`: {cause}", error.problem.help)
@@ -96,6 +112,45 @@ def expanded(context: Context, definition: Definition, values: Sequence[Meaning]
         displayed = [shown(context, value, place) for value in values]
         definition.uses[key] = make("abbreviation", (body, *displayed), definition.symbol)
     return definition.uses[key]
+
+
+def _refuse_capture(
+    context: Context, definition: Definition, given: dict[str, Meaning], body: Term, place: Place
+) -> None:
+    """After `define p(x) = P(X = x)`, `p(X)` would be `P(X = X)`, and not the mass function at a random point."""
+    for parameter in definition.parameters:
+        value, declared = given[parameter.name], parameter.placeholder
+        if not (isinstance(value, Argument) and isinstance(declared, Argument)):
+            continue
+        if not value.term.random or declared.term.random:
+            continue
+        if parameter.kind is None:
+            captured = _meets_itself(value.term, body)
+        else:
+            fixed, sizes = context.fresh(parameter.name, parameter.kind), shape(value.term)
+            stand_in = Argument(node("shaped", fixed, *sizes) if sizes else fixed)
+            general = read_body(context, definition.scope, definition.body, given | {parameter.name: stand_in})
+            captured = not _can_stand_for(value.term, fixed, general)
+        if captured:
+            help = (
+                f"sum over its values; if it is to be averaged too, declare it as in `{parameter.name} : random real`"
+            )
+            raise ScriptError(place, f"a random value cannot stand for `{parameter.name}` under `P` or `E`", help)
+
+
+def _meets_itself(value: Term, body: Term) -> bool:
+    """Whether `value` is compared with itself within a probability or a moment."""
+    means = [part for part in body.subterms() if part.op in ("P", "E", "Var", "Cov")]
+    relations = [part for mean in means for part in mean.subterms() if part.op in RELATIONS]
+    return any(all(unabbreviated(side) is unabbreviated(value) for side in each.args) for each in relations)
+
+
+def _can_stand_for(value: Term, variable: Term, body: Term) -> bool:
+    try:
+        substitute(body, {variable: value})
+    except CaptureError:
+        return False
+    return True
 
 
 def _argument(context: Context, parameter: Parameter, tree: Syntax) -> Meaning:

@@ -19,6 +19,7 @@ def _event_or_value(context: Context, tree: Syntax) -> Term:
 
 
 def _given(context: Context, call: Syntax) -> Term:
+    """What follows `|`: an event, which is `true` if there is no `|`, or `given(*random values)`."""
     listed = call.children[2]
     if listed is None:
         return TRUE
@@ -68,6 +69,9 @@ def _collection(op: str, read: Callable[[Context, Syntax], Term]) -> Rule:
             over_clauses(context, "each", each, read) if each.data == "generator" else read(context, each)
             for each in map(unbracketed, arguments(call, 1, None, conditional))
         ]
+        if len(items) == 1 and items[0].op != "each":  # a list or vector is one value, and the claim would be empty
+            help = f"list them, or write `{op}(X[i] for i in 1..n)`, with no square brackets around the `for`"
+            raise ScriptError(call.children[1], f"`{op}` needs several members, and this is one", help)
         return node(op, _given(context, call), *items) if conditional else node(op, *items)
 
     return rule
