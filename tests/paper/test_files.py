@@ -86,3 +86,16 @@ def test_unsaved_text_is_read_and_every_input_is_listed(tmp_path):
     assert claims(read)[0] == "b = 2"
     names = {path.name for path in read.script.inputs}
     assert names == {"new.tex", "own.sty", "amsmath.sty", "part.tex", "later.tex", "later"}
+
+
+@pytest.mark.parametrize(
+    "step", [r"a = \frac{b}{c^{2}}", r"\mathbf{v} = \hat{\mathbf{u}}", r"a = \left( b \right)", r"a = \sq{b + 1}"]
+)
+def test_a_step_spans_its_closing_braces(tmp_path, step):
+    (found,) = steps(paper(tmp_path, "\\def\\sq#1{(#1)^2}\n" rf"\[ {step}. \]"))
+    assert (found.span.column, found.span.end_column) == (4, 4 + len(step))
+
+
+def test_an_environment_that_is_commented_out_hides_nothing(tmp_path):
+    text = "%\\begin{comment}\n\\[ a = 1 \\]\n%\\end{comment}\n\\begin{comment} \\[ b = 2 \\] % \n\\end{comment}"
+    assert claims(paper(tmp_path, text)) == ["a = 1"]

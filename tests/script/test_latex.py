@@ -67,6 +67,7 @@ def test_what_the_script_would_say_otherwise(latex, meant):
         (r"\mathbb{E}_q[X]", "cannot read `E` as it is used here"),
         (r"\frac{\partial}{\partial X} X", "`X` is random, so it cannot be varied"),
         (r"M + x", "shape mismatch"),
+        (r"\|M\|_2", "cannot read the spectral norm of a matrix"),
     ],
 )
 def test_nothing_is_guessed(latex, message):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from stepcheck.tex.delimiters import depths
@@ -45,16 +45,19 @@ def chains(lexemes: Sequence[Lexeme], earlier: Chain | None, numbers_rows: bool)
     """If the first row begins with a relation, its left side is the end of the `earlier` display."""
     found: list[Chain] = []
     main: Chain | None = None
+    columns: dict[int, Chain] = {}  # chains beside the main one, by how many `&` stand before their first sign
     labels: list[str] = []
     for row in _joined(list(_rows(lexemes))):
         signs: list[Sign] = []
-        for place, (lead, items) in enumerate(_clauses(row)):
+        for place, (lead, items, column) in enumerate(_clauses(row, columns)):
             if items[0][0].kind == "RELATION" and main:
-                chain = main
+                chain = columns.get(column, main)
             else:
                 continued = earlier.sides[-1] if earlier and items[0][0].kind == "RELATION" else []
                 found.append(chain := Chain([continued], lead=lead, opens_row=not place))
                 main = chain if not place or lead == "so" else main
+                if chain is not main and column > 2 and not chain.is_remark:
+                    columns[column] = chain
             for lexeme, depth in items:
                 if lexeme.kind == "RELATION" and not depth:
                     chain.signs.append(Sign(lexeme))
@@ -146,10 +149,10 @@ def _carries_on(before: list[Item], row: list[Item], following: list[Item]) -> b
     return (first.kind == "SIGN" and (indented or first.text == "+")) or indented or not is_left_side
 
 
-def _clauses(row: list[Item]) -> Iterator[tuple[str, list[Item]]]:
-    """The row's statements, each with the words that lead to it."""
+def _clauses(row: list[Item], columns: Container[int]) -> Iterator[tuple[str, list[Item], int]]:
+    """The row's statements, each with the words that lead to it and the column of its first sign."""
     row = [item for item in row if item[0].kind not in _NOTES]
-    lead, items, cells, apart = "", list[Item](), 0, False
+    lead, items, cells, column, apart = "", list[Item](), 0, 0, False
     for place, (lexeme, depth) in enumerate(row):
         if not depth and lexeme.kind in _SPACING:
             cells += lexeme.kind == "CELL"
@@ -159,13 +162,16 @@ def _clauses(row: list[Item]) -> Iterator[tuple[str, list[Item]]]:
         beside = beside if beside[2:4] == ["NUMBER", "SEPARATOR"] else beside[:3]  # as in 1, 2, ..., n
         divides = not depth and lexeme.kind in _DIVIDERS and not (lexeme.text == "," and "DOTS" in beside)
         parted = apart and bool(items) and not {items[-1][0].kind, lexeme.kind} & {*_OPERATORS}
-        if (divides or parted) and items:
-            yield lead, items
-            lead, items = lead if _REMARK.search(lead) else "", []
+        is_sign = not depth and lexeme.kind == "RELATION"
+        resumes = is_sign and cells in columns and [each.kind for each, _ in row[:place][-2:]] == ["CELL"] * 2
+        if (divides or parted or resumes) and items:
+            yield lead, items, column
+            lead, items, column = lead if _REMARK.search(lead) else "", [], 0
+        column = column or (cells if is_sign else 0)
         apart = False
         if not divides:
             items.append((lexeme, depth))
         elif lexeme.kind == "ARROW" or (lexeme.kind == "WORDS" and lexeme.text != "and"):
             lead = lexeme.text
     if items:
-        yield lead, items
+        yield lead, items, column

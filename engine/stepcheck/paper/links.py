@@ -91,6 +91,10 @@ class Link:
     def reading(self, flipped: frozenset[str] = frozenset()) -> Reading | None:
         return None if self.unread else self.as_read_by(self, self.formula, flipped)
 
+    def reads_alike(self, side: Node, first: frozenset[str], second: frozenset[str]) -> bool:
+        """Whether it means the same with either set of doubts flipped."""
+        return first == second or self.notation.phrases([side], first) == self.notation.phrases([side], second)
+
     def as_read_by(self, step: Link, formula: Node, flipped: frozenset[str] = frozenset()) -> Reading | None:
         """One of this link's formulas, with its symbols as the step has them."""
         if self.stated:

@@ -82,7 +82,7 @@ def _declare(glossary: Glossary, named: list[Node], words: str, sizes: list[Node
     elif re.search(r"constant|fixed|deterministic", words):
         glossary.fixed.update(keys)
     noun = re.search(r"(vector|matri|scalar|integer)\w*$", words)
-    if not noun or "row" in words:
+    if not noun or re.search(r"\brow\b", words):
         return []
     forms: dict[str, Form] = {"vector": "column", "matri": "matrix"}
     glossary.forms |= dict.fromkeys(keys, forms.get(noun[1], "number"))
@@ -96,7 +96,7 @@ def _facts(names: list[Node], words: str) -> Iterator[Node]:
     for said, name in _PROPERTIES.items():
         if re.search(said, words):
             yield from (Node("property", name, (each,)) for each in names)
-    if re.search(r"(?<!linearly )(?<!conditionally )\bindependent", words) and len(names) > 1:
+    if "independent" in words and len(names) > 1:
         yield Node("property", "independent", tuple(names))
 
 

@@ -23,7 +23,11 @@ _ADJECTIVE = r"(?:(?:mutually|statistically) )?(?:independent|symmetric|positive
 _DECLARATIONS = (
     re.compile(rf"(?P<names>{_LIST}) (?:be|is|are|denotes?) (?:an? |the |two )?(?P<words>{_QUALITY}{_NOUN})"),
     re.compile(rf"\b(?:an?|the|any|two|with|and|for) (?P<words>{_QUALITY}{_NOUN}) (?P<names>{_LIST})"),
-    re.compile(rf"(?P<names>{_LIST}) (?:be|is|are) (?P<words>{_ADJECTIVE}(?! of| from))"),
+    re.compile(rf"(?P<names>{_LIST}) (?:be|is|are) (?P<words>{_ADJECTIVE}(?! of| from| given| condition))"),
+)
+_DENIED = re.compile(  # qualities that are denied or weakened
+    r"\b(?:not (?:necessarily |always |an? )*|(?:non|skew|anti|semi)[ -]?|(?:pairwise|linearly|conditionally"
+    r"|approximately|asymptotically|almost|nearly|possibly) |a(?=symmetric))[\w-]+"
 )
 _FUNCTIONS = {
     "binom": r"number of combinations|binomial coefficient",
@@ -59,7 +63,7 @@ def declarations(passages: Sequence[Passage]) -> Iterator[Declaration]:
     text = _text(passages)
     for found in [found for pattern in _DECLARATIONS for found in pattern.finditer(text)]:
         names, sizes = ([int(each) for each in re.findall(r"⟦(\d+)", found[part])] for part in ("names", "words"))
-        yield Declaration(tuple(names), found["words"], next(iter(sizes), None))
+        yield Declaration(tuple(names), _DENIED.sub("", found["words"]), next(iter(sizes), None))
 
 
 def named_functions(passages: Sequence[Passage]) -> Iterator[tuple[int, str]]:

@@ -57,6 +57,7 @@ class Maths:
     displays: int = 0  # up to its own
     chains: Sequence[Chain] = ()
     links: list[Link] = field(default_factory=list)
+    case: Case | None = None  # for which its sentence is stated
 
 
 @dataclass
@@ -65,6 +66,7 @@ class _Sentence:
     is_in_proof: bool = False  # where a case lasts until it is left
     links: list[Link] = field(default_factory=list)  # in the order written
     conditions: set[Link] = field(default_factory=set)  # those after "if" or "for"
+    maths: list[Maths] = field(default_factory=list)
     symbols: list[Link] = field(default_factory=list)  # maths that states nothing
 
 
@@ -79,6 +81,8 @@ def note_reach(section: Sequence[Maths]) -> None:
         within = case or (within if sentence.is_in_proof and not _LEAVES.search(text) else None)
         is_particular, is_declared = bool(_PARTICULAR.search(text)), bool(_DEFINES.search(text))
         _attach_conditions(sentence)
+        for maths in sentence.maths:
+            maths.case = case
         for symbol in sentence.symbols if said or _DESCRIBES.search(sentence.text) else ():
             bounds.add(symbol)
         for link in sentence.links:
@@ -168,6 +172,7 @@ def _sentences(section: Sequence[Maths]) -> Iterator[_Sentence]:
 
 def _take_in(sentence: _Sentence, maths: Maths, is_condition: bool) -> None:
     links = sorted(maths.links, key=lambda link: link.place)
+    sentence.maths.append(maths)
     sentence.links += links
     sentence.conditions.update(each for each in links if is_condition or each.role is Role.CONDITION)
     sentence.text += " ".join(map(_marked, maths.chains))

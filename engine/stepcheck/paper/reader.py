@@ -105,7 +105,10 @@ class _Reader:
         self.notation, facts = notation_of(section, mentions, formulas, self.notation, self.directives)
         for place, fact in facts:
             result = next((link.result for later in range(place, len(section)) for link in links[later]), 0)
-            links[place].append(Link(section[place].place, fact, Role.PREMISE, is_inline=True, result=result))
+            case = None if result else found[place].case  # what a theorem supposes holds all through its proof
+            links[place].append(
+                Link(section[place].place, fact, Role.PREMISE, is_inline=True, result=result, case=case)
+            )
         for link in [link for group in links for link in group]:
             has_content = link.formula is not NOTHING or link.stated
             if not (has_content or link.step or link.unread):

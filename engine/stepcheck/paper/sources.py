@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from itertools import islice, takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,8 +26,10 @@ _LONGEST_NAME = 60  # of an environment
 START = Place(0, 1, 1, 1)
 _DEFINERS = (r"\newcommand", r"\renewcommand", r"\providecommand", r"\DeclareRobustCommand")
 _PROGRAMMING = re.compile(r"\\(if(?!f$)|expandafter|csname|loop)")  # a macro that uses these is not expanded
-_VERBATIM = re.compile(
-    r"\\begin\{(verbatim|lstlisting|minted|comment)\*?\}.*?(\\end\{\1\*?\}|\Z)|\\verb\*?(\W)[^\n]{0,200}?\3", re.S
+_VERBATIM = re.compile(  # or a comment, in which none begins
+    r"(?<!\\)%[^\r\n]*|"
+    r"\\begin\{(verbatim|lstlisting|minted|comment)\*?\}.*?(\\end\{\1\*?\}|\Z)|\\verb\*?(\W)[^\n]{0,200}?\3",
+    re.S,
 )
 # Whatever a style makes them.
 _KEPT = {r"\eqref", r"\label", r"\begin", r"\end", r"\left", r"\right", *vocabulary.PAIRS}
@@ -69,7 +70,7 @@ class Sources:
             if not token.text.startswith("\\"):
                 yield token
             elif (expansion := self._expansion(token, stream)) is not None:
-                used, grown = token.place, len(expansion) + 1 + grown * (token.place == used)
+                used, grown = stream.widened(token.place), len(expansion) + 1 + grown * (token.place == used)
                 self._expanded += len(expansion) + 1
                 if self._expanded > MAX_EXPANSIONS:
                     raise PaperError(used, f"a paper's macros may expand to at most {MAX_EXPANSIONS:,} symbols")
@@ -97,30 +98,29 @@ class Sources:
             raise PaperError(at or START, f"a paper's files may have at most {MAX_LENGTH:,} characters together")
         if at is None and path.suffix.lower() == ".md":
             return markdown_tokens(source)
-        return tokenize(_VERBATIM.sub(lambda found: re.sub(r"\S", " ", found.group()), source), index)
+        return tokenize(_VERBATIM.sub(_blanked, source), index)
 
     def _expansion(self, token: Token, stream: Stream) -> list[Token] | None:
         name = token.text
         if name in (r"\begin", r"\end") and stream.peek() == "{":
-            ahead = list(islice(stream, _LONGEST_NAME))
-            inside = list(takewhile(lambda each: each.text != "}", ahead[1:]))
-            name += text_of(inside)
-            stream.push(ahead[len(inside) + 2 :] if name in self._macros else ahead)
+            name += stream.ahead(_LONGEST_NAME)[1:].partition("}")[0]
         macro = self._macros.get(name)
         if macro is None:
             return None
+        if name != token.text:
+            stream.argument()
         if macro.sized and not stream.accept("*"):
             stream.option()
         arguments = [] if macro.default is None else [_placed(stream.option() or macro.default, token.place)]
         arguments += [stream.argument() for _ in range(macro.arity - len(arguments))]
-        expansion, body = list[Token](), Stream(macro.body)
+        expansion, body, use = list[Token](), Stream(macro.body), stream.widened(token.place)
         for each in body:
             if len(expansion) > MAX_EXPANSION:
                 break
             if each.text == "#" and body.peek(False) in list("123456789"[: macro.arity]):
                 expansion += arguments[int(body.take().text) - 1]
             elif each.text != "#" or body.peek(False) != "#":
-                expansion.append(Token(each.text, token.place))
+                expansion.append(Token(each.text, use))
         return expansion
 
     def _command(self, token: Token, stream: Stream) -> bool:
@@ -210,6 +210,11 @@ def _contents(path: Path, at: Place) -> bytes:
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or str(error)
         raise PaperError(at, f"the file cannot be read: {reason.lower()}") from None
+
+
+def _blanked(verbatim: re.Match[str]) -> str:
+    text = verbatim.group()
+    return text if text.startswith("%") else re.sub(r"\S", " ", text)
 
 
 def _placed(tokens: list[Token], place: Place) -> list[Token]:

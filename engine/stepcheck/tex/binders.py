@@ -22,8 +22,9 @@ from stepcheck.terms import (
     variable,
 )
 from stepcheck.tex import chance
+from stepcheck.tex.glossary import Glossary
 from stepcheck.tex.idioms import INFINITE, as_range, term_by_term, unprimed
-from stepcheck.tex.keys import key_of
+from stepcheck.tex.keys import key_of, symbols
 from stepcheck.tex.replacing import instantiated, is_square
 from stepcheck.tex.syntax import Node
 from stepcheck.tex.tokens import Unreadable
@@ -42,7 +43,7 @@ def term(reader: Interpreter, phrase: Node) -> Term:
     if phrase.kind == "slope":
         return _slope(reader, phrase)
     if phrase.kind == "derivative":
-        return _derivative(reader, *kids)
+        return _derivative(reader, phrase)
     if phrase.kind == "at":
         value = reader.term(kids[1])
         if value.kind is Kind.INFINITE:
@@ -90,12 +91,23 @@ def _end(reader: Interpreter, phrase: Node) -> Term:
     infinite = [kid for kid in phrase.kids if INFINITE in kid.walk()]
     if phrase.kind == "neg" and infinite:
         return INFINITY if _end(reader, infinite[0]) is not INFINITY else _MINUS_INFINITY
-    if len(infinite) == 1 and (
-        phrase.kind in ("add", "mul") or (phrase.kind == "div" and infinite[0] is phrase.kids[0])
-    ):
+    is_scaled = phrase.kind == "mul" or (phrase.kind == "div" and infinite == [phrase.kids[0]])
+    is_turned = any(kid.kind == "neg" and kid not in infinite for kid in phrase.kids)
+    if len(infinite) == 1 and (phrase.kind == "add" or (is_scaled and not is_turned)):
         return _end(reader, infinite[0])
     end = reader.term(phrase)
     return end if end.kind is Kind.INFINITE else reader.shapes.number(end)
+
+
+def _moves_with_a_binder(reader: Interpreter, domain: Node) -> bool:
+    return any(key_of(each) in reader.bound for each in domain.walk() if each.kind == "symbol")
+
+
+def _stand_in(reader: Interpreter, prefix: str, name: Node, domain: Node, kind: Kind) -> Term:
+    """An arbitrary set, or an end of an arbitrary interval, for a domain that is not modelled."""
+    label = prefix + _name_of_set(name, domain)
+    reader.hidden[label] = {key_of(each) for each in domain.walk() if each.kind == "symbol" and each != name}
+    return variable(label, kind)
 
 
 def _name_of_set(name: Node, domain: Node) -> str:
@@ -118,9 +130,9 @@ def _discrete(reader: Interpreter, phrase: Node) -> Term:
         return _bound(reader, "series" if high is INFINITY else op, over, name, body, *conditions)
     if reader.glossary.form(name) in ("column", "matrix") or domain.text in _SORTS:
         return reader.opaque(phrase)
-    if any(key_of(each) in reader.bound for each in domain.walk() if each.kind == "symbol"):
+    if _moves_with_a_binder(reader, domain):
         return reader.opaque(phrase)
-    return _bound(reader, op, variable(_name_of_set(name, domain), Kind.SET), name, body, *conditions)
+    return _bound(reader, op, _stand_in(reader, "", name, domain, Kind.SET), name, body, *conditions)
 
 
 def _integral(reader: Interpreter, phrase: Node) -> Term:
@@ -131,15 +143,21 @@ def _integral(reader: Interpreter, phrase: Node) -> Term:
         ends = [_end(reader, end) for end in domain.kids]
     elif domain == Node("symbol", "R_bb"):
         ends = [_MINUS_INFINITY, INFINITY]
+    elif _moves_with_a_binder(reader, domain):
+        return reader.opaque(phrase)
     else:
         if domain.kind == "whole":
             reader.guesses.add("an integral has no limits")
-        ends = [variable(f"{end}_of_{_name_of_set(name, domain)}") for end in ("start", "end")]
+        ends = [_stand_in(reader, end, name, domain, Kind.REAL) for end in ("start_of_", "end_of_")]
     return _bound(reader, "integral", node("interval", *ends), name, body)
 
 
-def _derivative(reader: Interpreter, by: Node, body: Node) -> Term:
+def _derivative(reader: Interpreter, phrase: Node) -> Term:
+    by, body = phrase.kids
     point, inside = reader.value(by), reader.value(body)
+    is_hidden = any(key_of(by) in reader.hidden.get(each.data.name, ()) for each in inside.free)
+    if by.kind == "symbol" and (is_hidden or _has_other_guise(reader.glossary, by, body)):
+        return reader.opaque(phrase)
     if point.op == "shaped" and point.args[0].op == "variable" and inside.kind is not Kind.MATRIX:
         return bind("gradient", point, point.args[0], inside, point.args[0].data.name)
     if point.op == "apply" and point.args[0].data.sort.indexed and not point.random:
@@ -149,6 +167,21 @@ def _derivative(reader: Interpreter, by: Node, body: Node) -> Term:
     name = point.args[0].data.name + SQUARED if is_square(point) else point.data.name
     local = variable(name, Kind.REAL, _FIRST_LOCAL - len(reader.bound))
     return bind("derivative", point, local, instantiated(inside, {point: local}), name)
+
+
+def _has_other_guise(glossary: Glossary, by: Node, body: Node) -> bool:
+    """Whether the variable stands in the body as another symbol, which would be taken for a constant.
+
+    So `w_j` does in `L(w)` and `w'w`, a vector `w` in `w_j`, and `t` in `x_t`.
+    """
+    name, inside = by.text.replace("_vec", ""), set(symbols(body))
+    if glossary.form(by) in ("column", "matrix") and not by.kids:
+        return any(each.kids and each.text == name and glossary.form(each) in ("number", "") for each in inside)
+    arguments = {kid for each in body.walk() if each.kind == "call" for kid in each.kids[1:]}
+    wholes = [each for each in inside - {by} if each in arguments or glossary.form(each) in ("column", "matrix")]
+    if by.kids or name[-1].isdigit():
+        return any(not each.kids and each.text.replace("_vec", "") == name.rstrip("_0123456789") for each in wholes)
+    return name == "t" and any(each.text.endswith("_t") for each in inside)
 
 
 def _slope(reader: Interpreter, phrase: Node) -> Term:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from stepcheck.tex.neutral import WHOLE, items_of, joined, mentions, scripts_of
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
-from stepcheck.tex.usage import stem, unwrapped
+from stepcheck.tex.usage import is_simple, stem, unwrapped
 
 if TYPE_CHECKING:
     from stepcheck.tex.rows import Row
@@ -41,16 +41,23 @@ def integral(row: Row, below: Node, above: Node) -> Node:
             raise Unreadable("the differential of an expression")
         slope = Node("frac", "", (Node("row", "", (_D, variable)), Node("row", "", (_D, chosen[0]))))
         variable, body = chosen[0], [Node("fence", "(", (joined("row", body),)), slope]
+    if body and row.ahead[:2] == ("fence", "(") and is_simple(row.ahead.kids[0]):  # dF(x) is no dF times x
+        variable = Node("row", "", (variable, row.items.pop(0)))
     if not body and row.is_juxtaposed():
         end = row.end_of_product(0)
         body, row.items = row.items[:end], row.items[end:]
     while body and body[-1].kind == "times":
         body.pop()
-    ends = [phrase(end.kids[2] if end.kind == "relation" else end) for end in (below, above) if end is not NOTHING]
+    ends = [phrase(_limit(end)) for end in (below, above) if end is not NOTHING]
     domain = Node("interval", "", tuple(ends)) if len(ends) == 2 else ends[0] if ends else WHOLE
     with row.phraser.binding(variable):
         integrand = row.inner(body) if body else Node("number", "1")
     return Node("big", "integral", (phrase(variable), domain, integrand))
+
+
+def _limit(end: Node) -> Node:
+    """The `a` of `x = a`, and the `A` of `x ∈ A`."""
+    return end.kids[2] if end.kind == "relation" and end.kids[1].text in ("eq", "member") else end
 
 
 def _differential(row: Row) -> int:
@@ -73,14 +80,20 @@ def derivative(row: Row, item: Node) -> Node:
     (mark, *top), bottom = map(items_of, item.kids)
     order = scripts_of(mark)[1]
     variables = [each for each in bottom if stem(each) not in _DIFFERENTIALS]
-    if len(variables) == 1 and order is not NOTHING:
-        if order.text not in _ORDERS or scripts_of(variables[0])[1] != order:
+    if order is not NOTHING and order.text != str(len(variables)):
+        variables = [each for variable in variables for each in _repeated(variable)]
+        if order.text != str(len(variables)):
             raise Unreadable("a derivative of this order")
-        variables = [variables[0]._replace(kids=(*variables[0].kids[:2], NOTHING))] * int(order.text)
     body = row.inner(top) if top else _differentiated(row, variables)
     for variable in variables:
         body = Node("derivative", "", (row.phraser.phrase(variable), body))
     return body
+
+
+def _repeated(variable: Node) -> list[Node]:
+    """The `x^2` under a higher derivative is `x` twice."""
+    count = scripts_of(variable)[1].text
+    return [variable._replace(kids=(*variable.kids[:2], NOTHING))] * int(count) if count in _ORDERS else [variable]
 
 
 def _differentiated(row: Row, variables: Sequence[Node]) -> Node:

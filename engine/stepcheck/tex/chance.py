@@ -41,7 +41,8 @@ def setting_of(phrase: Node, glossary: Glossary, subject: Node = NOTHING) -> Set
     measure = next(iter(measures), NOTHING)
     drawn = frozenset(map(key_of, _drawn(measure, glossary)))
     subject = subject if phrase.text == "propto" else NOTHING
-    return Setting(bool(measures) or any(each.kind in CHANCE for each in nodes), measure, drawn, subject)
+    has_chance = any(each.kind in CHANCE or each[:2] == ("property", "independent") for each in nodes)
+    return Setting(has_chance or bool(measures), measure, drawn, subject)
 
 
 def _density(measure: Node, glossary: Glossary) -> Node | None:

@@ -20,6 +20,8 @@ def elided(operator: str, items: Sequence[Node]) -> list[Node]:
         pattern = _pattern(items[start], items[place + 1], ends) if start >= 0 else None
         if pattern and len(ends) == 1:
             ((first, last),) = ends
+            if _descends(first, last):
+                break
             second = Node("number", str(int(first.text) + 1)) if first.text.isdigit() else None
             if start == place - 1 and start and _pattern(items[start - 1], items[start], set()) == pattern:
                 break  # the first two do not differ by 1
@@ -29,6 +31,13 @@ def elided(operator: str, items: Sequence[Node]) -> list[Node]:
     if operator == "each":  # it may yet be the argument of something arbitrary
         return list(items)
     raise Unreadable("an ellipsis whose pattern is not clear")
+
+
+def _descends(first: Node, last: Node) -> bool:
+    """As from `n` to `1`, or to `n - k + 1`."""
+    if last.kind == "number" and last.text.isdigit():
+        return not (first.kind == "number" and first.text.isdigit() and float(first.text) < float(last.text))
+    return last.kind == "add" and last.kids[0] == first and last.kids[1].kind == "neg"
 
 
 def _pattern(first: Node, last: Node, ends: set[tuple[Node, Node]]) -> Node | None:

@@ -32,12 +32,12 @@ class Notation:
     glossary: Glossary = field(default_factory=Glossary)
     _read: dict[tuple[Node, Setting, frozenset[str]], Reading | str] = field(default_factory=dict)
 
-    def phrases(self, formulas: Iterable[Node]) -> list[Node]:
+    def phrases(self, formulas: Iterable[Node], flipped: frozenset[str] = frozenset()) -> list[Node]:
         """Of those that have one."""
         found = []
         for formula in formulas:
             with suppress(Unreadable):
-                found.append(Phraser(self.usage).whole(formula))
+                found.append(Phraser(self.usage, flipped).whole(formula))
         return found
 
     def settle(self, formulas: Iterable[Node]) -> None:

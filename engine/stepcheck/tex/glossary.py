@@ -71,14 +71,14 @@ class Glossary:
             self.forms["I"] = "number"
         match node[:2]:
             case ("big", _) if kids[1].kind == "range":
-                self.integers.update(key_of(each) for part in kids[:2] for each in symbols(part))
+                self.integers.update(_whole(kids[:2]))
                 for each in symbols(kids[2]):
                     if each.kids == kids[:1] and node.text == "sum":
                         self.ranges.setdefault(each.text, kids[1])
             case ("symbol" | "entry", _):
-                self.integers.update(key_of(each) for index in kids[node.kind == "entry" :] for each in symbols(index))
+                self.integers.update(_whole(kids[node.kind == "entry" :]))
             case ("factorial" | "binom", _) | ("function", "binom"):
-                self.integers.update(key_of(each) for kid in kids for each in symbols(kid))
+                self.integers.update(_whole(kids))
             case ("filled", _):
                 self.sizes.update(key_of(each) for kid in kids for each in symbols(kid))
             case ("relation", "distributed"):
@@ -90,7 +90,9 @@ class Glossary:
                 self.densities.setdefault(kids[0].text, node)
             case ("moment", name):
                 self.measures.update({kids[2]} - {NOTHING})
-                self.random.update(key_of(each) for each in kids[0].kids if each.kind == "symbol" and name != "E")
+                alone = [key_of(each) for each in kids[0].kids if each.kind == "symbol"]
+                constants = [key for key in alone if name == "E" and (key in self.fixed or _CONSTANT.fullmatch(key))]
+                self.random.update(set(alone).difference(constants))
                 self._note_events(kids[1], bare=False)
 
     def _note_events(self, node: Node, bare: bool, is_chance: bool = True) -> None:
@@ -106,6 +108,13 @@ class Glossary:
         ):
             for kid in node.kids[2:3] if node.kind == "big" else node.kids:
                 self._note_events(kid, bare or node.kind not in ("tuple", "big", "function"), is_chance)
+
+
+def _whole(numbers: Sequence[Node]) -> set[str]:
+    """The keys of the symbols in these whole numbers, but for those that are rounded, as in `⌊x⌋`."""
+    rounded = [each for number in numbers for each in number.walk() if each.text in ("floor", "ceil")]
+    free = {each for phrase in rounded for each in symbols(phrase)}
+    return {key_of(each) for number in numbers for each in symbols(number) if each not in free}
 
 
 def _outside(phrase: Node) -> Iterator[Node]:

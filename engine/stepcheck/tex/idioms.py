@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from stepcheck.tex.keys import symbols
 from stepcheck.tex.syntax import Node
 
 UNIT, INFINITE = Node("number", "1"), Node("constant", "oo")
@@ -44,7 +45,7 @@ def term_by_term(big: Node) -> Node | None:
     variable, domain, body, *conditions = big.kids
     if big.text not in ("sum", "prod") or domain.kind != "set" or conditions:
         return None
-    are_numbers = all((each.kids[0] if each.kind == "neg" else each).kind == "number" for each in domain.kids)
+    are_numbers = all(each.kind in ("number", "neg") for each in domain.kids) and not any(symbols(domain))
     if not are_numbers or len(set(domain.kids)) < len(domain.kids):
         return None
     return Node("add" if big.text == "sum" else "mul", "", tuple(body.replaced(variable, each) for each in domain.kids))

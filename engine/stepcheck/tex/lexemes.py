@@ -13,6 +13,7 @@ MAX_NESTING = 60
 BLANK = "blank"  # begins the name of an empty box
 _NAME = re.compile(r"[^\W\d_][\w.-]*")
 _REFERENCE = re.compile(r"\\(?:eq|c|C|auto)?ref\{([^}]*)\}|\((\w+(?:\.\w+)?)\)")
+_THOUSANDS = re.compile(r"(?:\\[, ]|[ ~]|\{,\})[0-9]{3}(?![0-9])")
 _BARE = ("RELATION", "SIGN", "TIMES", "SEPARATOR", "BAR", "WORDS")  # braces round one of these only change its spacing
 _SIMPLE = {
     **{text: ("SIGN", value) for text, value in words.SIGNS.items()},
@@ -53,7 +54,14 @@ class _Lexer:
         self.stream, self.depth = stream, depth
 
     def all(self) -> list[Lexeme]:
-        return [lexeme for token in self.stream for lexeme in self._read(token)]
+        found: list[Lexeme] = []
+        for token in self.stream:
+            own = list(self._read(token))
+            if own and not token.text.isdigit():  # the first and last take in the command and its closing brace
+                own[0] = own[0]._replace(place=own[0].place.joined(token.place))
+                own[-1] = own[-1]._replace(place=self.stream.widened(own[-1].place))
+            found += own
+        return found
 
     def _inner(self, tokens: list[Token]) -> list[Lexeme]:
         return lexemes(tokens, self.depth + 1)
@@ -97,7 +105,8 @@ class _Lexer:
             yield from inner if is_bare_sign or is_spacer else self._braced(inner, place)
         elif text in ("^", "_"):
             yield Lexeme("SUP" if text == "^" else "SUB", text, place)
-            yield from self._argument(place)
+            for each in self._argument(place):  # the point of x_{i.} stands for an index
+                yield each._replace(kind="LETTER", text="dot") if (text, each.text) == ("_", ".") else each
         elif text in words.LEFT or text in words.RIGHT:
             yield from self._delimiter(text in words.LEFT, place)
         elif text in words.PAIRS:
@@ -118,15 +127,29 @@ class _Lexer:
 
     def _number(self, token: Token) -> Lexeme:
         digits, last = token.text, token
-        while (ahead := self.stream.peek(False)) and ahead in "0123456789.":
-            last = self.stream.take()
-            digits += ahead
-        place = token.place._replace(end_column=max(last.place.end_column, token.place.end_column))
+        while (more := self._more_of(digits)) is not None:
+            digits, last = digits + more, self.stream.take()
+        place = token.place.joined(last.place)
+        if digits == ".":  # that of `2x.y` or `0.\bar{3}` ends no sentence
+            ahead = self.stream.peek(False)
+            is_inside = ahead.isalpha() or ahead == "(" or ahead in words.ACCENTS or ahead in words.LETTERS
+            return Lexeme("UNKNOWN" if is_inside else "STOP", digits, place)
         if not digits.strip("."):
-            return Lexeme("DOTS" if len(digits) > 1 else "STOP", digits, place)
+            return Lexeme("DOTS", digits, place)
         if digits.endswith("."):
             self.stream.push([last])
         return Lexeme("NUMBER", digits.removesuffix("."), place)
+
+    def _more_of(self, digits: str) -> str | None:
+        """What the next token adds to a number, as in `5\\,000`, `5{,}000` and `0{,}5`; None at its end."""
+        ahead = self.stream.ahead(7)
+        if ahead.startswith(tuple("0123456789.")):
+            return ahead[0]
+        is_thousands = digits[-1] != "." and digits != "0" and bool(_THOUSANDS.match(ahead))
+        if re.match(r"\{,\}[0-9]", ahead):
+            self.stream.take(), self.stream.take()
+            return "" if is_thousands else "."
+        return "" if is_thousands else None
 
     def _delimiter(self, opens: bool, place: Place) -> Iterator[Lexeme]:
         text = self.stream.word()
@@ -141,8 +164,10 @@ class _Lexer:
         elif name.isdigit() and font != "up":
             yield Lexeme("LETTER", f"{name}_vec", place)
         else:
-            for each in self._inner(tokens):
-                is_plain = each.kind == "LETTER" and not each.text.endswith(f"_{font}")
+            inner = self._inner(tokens)
+            for each, is_script in zip(inner, _in_scripts(inner), strict=True):
+                is_index = is_script and font == "vec"  # the i of a bold x_i is the plain one
+                is_plain = each.kind == "LETTER" and not each.text.endswith(f"_{font}") and not is_index
                 yield each._replace(text=f"{each.text}_{font}") if is_plain else each
 
     def _text(self, tokens: list[Token], place: Place) -> Iterator[Lexeme]:
@@ -216,6 +241,16 @@ class _Lexer:
             yield from _citations(remark, place) or [Lexeme("CITE", "", place)]
         else:
             yield Lexeme("UNKNOWN", r"\overset", place)
+
+
+def _in_scripts(found: list[Lexeme]) -> Iterator[bool]:
+    """Whether each is within the braces of a subscript or superscript."""
+    depth, before = 0, ""
+    for each in found:
+        if depth or before in ("SUB", "SUP"):
+            depth += (each.kind == "LBRACE") - (each.kind == "RBRACE")
+        before = each.kind
+        yield depth > 0
 
 
 def _citations(text: str, place: Place) -> list[Lexeme]:

@@ -39,6 +39,8 @@ def term(reader: Interpreter, phrase: Node) -> Term:
         if len(indices) != (2 if shapes.of(inner)[1] is ONE else 3):
             raise Unreadable("a row or block of a matrix")
         return node("entry", inner, *indices[:2])
+    if phrase.text == "spectral" and ONE not in shapes.of(inner):
+        return reader.opaque(phrase)
     if kind == "transpose":
         shapes.arrays[shapes.of(inner)] = None
     if kind == "abs" and shapes.of(inner)[1] is not ONE:

@@ -50,6 +50,7 @@ class Interpreter:
     guesses: set[str] = field(default_factory=set)  # where a term says less than the text may mean
     conventions: dict[Term, str] = field(default_factory=dict)  # equations that the notation implies, in words
     bound: dict[str, Term] = field(default_factory=dict)
+    hidden: dict[str, set[str]] = field(default_factory=dict)  # by name, the keys that a stand-in depends on unseen
     _done: dict[tuple[Node, tuple[Term, ...]], Term] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -214,6 +215,7 @@ class Interpreter:
         )
         stem = phrase.kids[0].text if phrase.kind == "call" else phrase.text or phrase.kind
         name = f"{stem}_{crc32(repr(phrase).encode()):08x}"
+        self.hidden[name] = {key_of(each) for each in symbols(phrase) if each.kids}
         self.guesses.add(f"`{stem}` is not modelled here")
         return self.named(name, name, arguments, False, random)
 

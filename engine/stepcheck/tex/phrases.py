@@ -153,10 +153,10 @@ class Phraser:
         phrase = self.phrase(inside)
         if phrase.kind == "tuple":
             return phrase._replace(text=node.text)
-        if node.text in "⌊⌈":
-            return Node("function", "floor" if node.text == "⌊" else "ceil", (phrase,))
         if len(node.text) > 1:
             raise Unreadable("brackets that do not match")
+        if node.text in "⌊⌈":
+            return Node("function", "floor" if node.text == "⌊" else "ceil", (phrase,))
         return Node(_FENCES[node.text], "", (phrase,)) if node.text in _FENCES else phrase
 
     def table(self, node: Node) -> Node:
@@ -194,8 +194,10 @@ class Phraser:
         inner = self.phrase(base)
         if below.kind == "relation" and above is not NOTHING and base[:2] in (("fence", "("), ("fence", "{")):
             return Node("tuple", "between", (inner, self.phrase(below), self.phrase(above)))  # (x_i) for i in a range
+        if inner.kind == "norm" and below.text == "2":
+            return inner._replace(text="spectral")  # which is the usual one only for a vector
         if inner.kind == "norm":
-            return inner if below.text in ("2", "F", "F_up") else Node("opaque", f"norm_{spelling(below)}", inner.kids)
+            return inner if below.text in ("F", "F_up") else Node("opaque", f"norm_{spelling(below)}", inner.kids)
         if (above is not NOTHING and above.text not in ("2", "T", "T_up")) or below.kind == "relation":
             return rows.evaluated(self, inner, below, above)
         return self.entry(inner, below)

@@ -253,7 +253,7 @@ def domain_of(phraser: Phraser, entry: Node, above: Node) -> tuple[Node, list[No
     if signs == ["le", "le"]:
         return Node("range", "", (phrase(sides[0]), phrase(sides[2]))), []
     if signs == ["ge"]:
-        return Node("range", "", (phrase(sides[1]), INFINITE)), []
+        return Node("range", "", (phrase(sides[1]), INFINITE if above is NOTHING else phrase(above))), []
     return domain_of(phraser, variable_of(entry), above)[0], [phrase(entry)]
 
 

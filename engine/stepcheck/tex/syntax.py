@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,7 +36,10 @@ class Node(NamedTuple):
         return [node.text for node in self.walk() if node.kind == "letter"]
 
     def replaced(self, old: Node, new: Node) -> Node:
-        return new if self == old else self._replace(kids=tuple(kid.replaced(old, new) for kid in self.kids))
+        """Leaves stay the same objects, since `NOTHING` is known by identity."""
+        if self == old:
+            return new
+        return self._replace(kids=tuple(kid.replaced(old, new) for kid in self.kids)) if self.kids else self
 
 
 NOTHING = Node("nothing")
@@ -66,6 +70,8 @@ def _node(child: Any) -> Node:
 
 def _scripted(base: Node, slot: int, script: Node) -> Node:
     """A `scripted` has a base, a subscript and a superscript, and its text is its primes."""
+    if base.kind == "row":  # braces print as nothing, so {a + b}^2 is a + b^2
+        return base._replace(kids=(*base.kids[:-1], _scripted(base.kids[-1], slot, script)))
     if base.kind != "scripted" or base.kids[slot] is not NOTHING:
         if sum(1 for _ in zip(range(MAX_NESTING), _bases(base), strict=False)) == MAX_NESTING:
             raise Unreadable(f"a formula nested more than {MAX_NESTING} deep")
@@ -80,6 +86,14 @@ def _bases(node: Node) -> Iterator[Node]:
         yield (node := node.kids[0])
 
 
+def _unbraced(items: Sequence[Node]) -> Iterator[Node]:
+    """A sum in braces is read as it prints, unless it is what a function or operator takes."""
+    for before, item in pairwise([NOTHING, *items]):
+        is_sum = item.kind == "row" and any(kid.kind == "sign" for kid in item.kids[1:])
+        is_operand = any(each.kind in ("function", "operator") for each in (before, *_bases(before)))
+        yield from item.kids if is_sum and not is_operand else [item]
+
+
 class _Builder(Transformer[Token, Node]):
     def __default__(self, rule: str, children: list[Any], meta: Any) -> Any:
         if rule.startswith("_"):
@@ -90,6 +104,8 @@ class _Builder(Transformer[Token, Node]):
                 return kids[0]
             case "row" if len(kids) == 1 and kids[0].kind not in ("sign", "times"):
                 return kids[0]
+            case "row":
+                return Node(rule, "", tuple(_unbraced(kids)))
             case "group":
                 return kids[1]
             case "infix":
@@ -98,6 +114,8 @@ class _Builder(Transformer[Token, Node]):
                 return _scripted(kids[0], 1 if rule == "sub" else 2, kids[2])
             case "prime":
                 return _scripted(kids[0], 2, Node("letter", "prime"))
+            case "factorial" if kids[0].kind == "row":
+                return Node("row", "", (*kids[0].kids[:-1], Node(rule, "", kids[0].kids[-1:])))
             case "factorial":
                 return Node(rule, "", kids[:1])
             case "fence":

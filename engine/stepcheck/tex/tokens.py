@@ -25,6 +25,12 @@ class Place(NamedTuple):
     column: int
     end_column: int
 
+    def joined(self, other: Place) -> Place:
+        """With the other's columns too, if it is on the same line."""
+        if (self.file, self.line) != (other.file, other.line):
+            return self
+        return self._replace(column=min(self.column, other.column), end_column=max(self.end_column, other.end_column))
+
 
 class Token(NamedTuple):
     text: str  # a command with its backslash, a comment, `$$`, or one character
@@ -61,10 +67,11 @@ class Stream:
 
     def __init__(self, tokens: Iterable[Token]) -> None:
         self._pending = list(tokens)[::-1]
+        self._last: Token | None = None  # that was taken
 
     def __iter__(self) -> Iterator[Token]:
         while self._pending:
-            yield self._pending.pop()
+            yield self.take()
 
     def push(self, tokens: list[Token]) -> None:
         self._pending += reversed(tokens)
@@ -80,10 +87,19 @@ class Stream:
         return self._pending[-1].text if self._pending else ""
 
     def take(self) -> Token:
-        return self._pending.pop()
+        self._last = self._pending.pop()
+        return self._last
+
+    def ahead(self, count: int) -> str:
+        """The text of so many tokens, which are not taken."""
+        return text_of(reversed(self._pending[-count:]))
+
+    def widened(self, place: Place) -> Place:
+        """To the end of the last token that was taken, if that is on the same line."""
+        return place.joined(self._last.place) if self._last else place
 
     def accept(self, text: str) -> bool:
-        return self.peek() == text and bool(self._pending.pop())
+        return self.peek() == text and bool(self.take())
 
     def argument(self) -> list[Token]:
         """What stands in the next braces, or else the next token."""

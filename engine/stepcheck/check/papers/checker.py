@@ -30,7 +30,13 @@ from stepcheck.tex.formulas import Reading
 
 DEFAULT_BUDGET = 8_000
 RESUMES_WITHIN = 3  # displays
-_PROVABLE_DOUBTS = ("reach", "power", "slash", "product")  # a function is never proved to be a factor
+_PROVABLE_DOUBTS = {  # as `rests_on` names them. A function is never proved to be a factor
+    "reach": "the less likely reading of how far a function or operator reaches",
+    "power": "the less likely reading of a power after a function",
+    "slash": "the less likely reading of a slash",
+    "product": "the less likely reading of how far a product reaches",
+}
+_Proof = tuple[Term, Found]
 
 
 def check_paper(
@@ -52,7 +58,7 @@ def check_paper(
         else:
             starting(task)
             result = with_room(judge.verdict)
-        context.add(link, result.verdict, judge.limits)
+        context.add(link, Verdict.UNKNOWN if judge.is_rounded else result.verdict, judge.limits)
         yield replace(result, seconds=perf_counter() - started)
 
 
@@ -65,6 +71,7 @@ class _Judge:
     store: Store
     premises: dict[Premise, Origin] = field(default_factory=dict)
     limits: Limits | None = None  # once it is proved
+    is_rounded: bool = False  # only its digits were proved, so it is no equation to build on
 
     def verdict(self) -> StepResult:
         link = self.link
@@ -83,15 +90,16 @@ class _Judge:
             return self._assumed("it is a definition")
         self.premises = self.context.premises(link, reading)
         if restated := self._restated(reading.term):
-            if found := self._proof((reading.term,), (), thorough=False):
-                return self._proved(found)
+            if proof := self._proof((reading.term,), (), thorough=False):
+                return self._proved(proof[1])
             reason = f"it restates {self.premises[restated].name}"
             return self._unknown(reason) if restated.is_unverified else self._assumed(reason, restated)
-        others = [link.reading(frozenset([doubt])) for doubt in _PROVABLE_DOUBTS if doubt in reading.doubts]
-        claims = dict.fromkeys([*[each.term for each in (reading, *others) if each], *_as_rounded(reading.term)])
+        readings = self._readings(reading)
         firm = tuple(each for each in self.premises if not each.is_unverified)
-        if found := self._proof(tuple(claims), firm, thorough=link.previous is not None):
-            return self._proved(found)
+        if proof := self._proof((*readings, *_as_rounded(reading.term)), firm, thorough=link.previous is not None):
+            claim, found = proof
+            self.is_rounded = claim not in readings
+            return self._proved(found, readings.get(claim, frozenset()))
         reason = self._as_premise(reading.term)
         if reason and not self._resumes():
             return self._assumed(reason)
@@ -105,13 +113,24 @@ class _Judge:
             return self._assumed(reason)
         return self._unknown(found_out or "no proof was found within the work budget")
 
-    def _proof(self, claims: tuple[Term, ...], premises: tuple[Premise, ...], thorough: bool) -> Found | None:
-        """Of the first of these readings that has one."""
+    def _readings(self, likeliest: Reading) -> dict[Term, frozenset[str]]:
+        """Those on which it may be proved, each with the doubts that it flips."""
+        found: dict[Term, frozenset[str]] = {}
+        others = [frozenset([doubt]) for doubt in _PROVABLE_DOUBTS if doubt in likeliest.doubts]
+        for flipped in [frozenset[str](), *others]:
+            if (reading := self.link.reading(flipped)) and self.context.agrees(self.link, flipped):
+                found.setdefault(reading.term, flipped)
+        return found
 
-        def find() -> Found | None:
+    def _proof(self, claims: tuple[Term, ...], premises: tuple[Premise, ...], thorough: bool) -> _Proof | None:
+        """The first of these claims that has one, with it."""
+
+        def find() -> _Proof | None:
             with closing(Attempts(self.budget)) as attempts:
-                found = (attempts.prove(claim, premises, thorough and not at) for at, claim in enumerate(claims))
-                return next(filter(None, found), None)
+                for at, claim in enumerate(claims):
+                    if found := attempts.prove(claim, premises, thorough and not at):
+                        return claim, found
+            return None
 
         return self.store.recall(("paper proof", claims, premises, thorough, self.budget), find)
 
@@ -174,15 +193,15 @@ class _Judge:
     def _assumed(self, reason: str, *premises: Premise) -> StepResult:
         return StepResult(self.step, Verdict.ASSUMED, reason=reason, rests_on=self._names(premises))
 
-    def _proved(self, found: Found) -> StepResult:
+    def _proved(self, found: Found, flipped: frozenset[str] = frozenset()) -> StepResult:
         used = {each: self.premises[each] for each in found.premises}
-        self.limits = limits_of(used, found.needs)
+        self.limits = limits_of(used, found.needs)._replace(flipped=flipped)
         stated = [Fact("hypothesis", origin.name, each.with_its_range, origin.line) for each, origin in used.items()]
         return StepResult(
             self.step,
             Verdict.CONDITIONAL if found.needs else Verdict.PROVED,
             needs=tuple(dict.fromkeys(map(sayable, found.needs))),
-            rests_on=self._names(found.premises),
+            rests_on=(*self._names(found.premises), *[_PROVABLE_DOUBTS[each] for each in sorted(flipped)]),
             method="rewriting" if found.is_rewritten else "algebra",
             conditions=found.conditions,
             facts=(*stated, *map(library_fact, found.laws)),

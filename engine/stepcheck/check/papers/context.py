@@ -27,11 +27,14 @@ class Context:
     defining: dict[Node, list[Said]] = field(default_factory=dict)  # by the left side, as it is written
     unread: set[str] = field(default_factory=set)  # the letters of maths that had no reading
     _runs: dict[Link, Said] = field(default_factory=dict)  # each chain of equations so far, by its last link
+    _proved_on: dict[Link, frozenset[str]] = field(default_factory=dict)  # the doubts that were flipped
     _passed: set[Link] = field(default_factory=set)
 
     def add(self, link: Link, verdict: Verdict, limits: Limits | None = None) -> None:
         """With no `limits`, it is the author's word, and its own words limit it."""
         self._passed.add(link)
+        if limits:
+            self._proved_on[link] = limits.flipped
         if link.unread:
             self.unread.update(link.letters)
         if verdict is Verdict.REFUTED and link.previous:  # the slip may be in the side before
@@ -42,8 +45,15 @@ class Context:
         self._note(said, is_definition=link.relation in _EQUATIONS and not link.previous)
         if link.relation in _EQUATIONS and not link.previous:
             self._runs[link] = said
-        elif link.relation in _EQUATIONS and link.previous and (run := self._runs.pop(link.previous, None)):
-            self._runs[link] = self._extended(run, said)
+        elif link.relation in _EQUATIONS and link.previous:
+            run = self._runs.pop(link.previous, None)
+            if run and link.reads_alike(run.left, run.limits.flipped, said.limits.flipped):
+                self._runs[link] = self._extended(run, said)
+
+    def agrees(self, link: Link, flipped: frozenset[str]) -> bool:
+        """Whether this reading of its left side is the one on which the link before was proved."""
+        before = self._proved_on.get(link.previous) if link.previous else None
+        return before is None or link.reads_alike(link.formula.kids[0], before, flipped)
 
     def _held_by_words(self, link: Link) -> frozenset[str]:
         """All its letters, if it may be a condition to be met, as `g(x) = x` is once g has been given."""
@@ -86,7 +96,7 @@ class Context:
         found: dict[Term, tuple[Premise, Origin]] = {}
         sentences: dict[Place, int] = {}
         for said in [*_connected([*cited, *others], step.letters), None]:
-            reading = said.link.as_read_by(step, said.formula) if said else own
+            reading = said.link.as_read_by(step, said.formula, said.limits.flipped) if said else own
             if said and reading and reading.term not in found:
                 premise = premise_of(said, reading, step, in_force, said in cited)
                 premise = premise._replace(

@@ -19,10 +19,11 @@ class Limits(NamedTuple):
     bounds: tuple[Term, ...] = ()  # the signs and ranges among its premises
     held: frozenset[str] = frozenset()  # the letters to which its other premises give one value
     case: Case | None = None
+    flipped: frozenset[str] = frozenset()  # the doubts on whose less likely reading it was proved
 
     def joined(self, other: Limits) -> Limits:
         needs, bounds = (tuple(dict.fromkeys(a + b)) for a, b in zip(self[:2], other[:2], strict=True))
-        return Limits(needs, bounds, self.held | other.held, self.case or other.case)
+        return Limits(needs, bounds, self.held | other.held, self.case or other.case, other.flipped)
 
 
 @dataclass(frozen=True, eq=False)

@@ -149,6 +149,8 @@ class Translator:
             return self._by("index", inner, *indices_among(kids[1:], 2 if size and ONE not in size else 1))
         if size is None:
             return self._builtin(kind if self.context.is_vague(inner) else "abs", inner)
+        if phrase.text == "spectral" and ONE not in size:
+            raise Unreadable("the spectral norm of a matrix")
         return self._builtin("det" if kind == "abs" and size[1] is not ONE else "norm", inner)
 
     def _generator(self, phrase: Node) -> Syntax:
