@@ -1,7 +1,10 @@
 import pytest
 
 from stepcheck.refute import Effort, sample, satisfiable
+from stepcheck.refute.judgement import Finding
 from stepcheck.refute.meaning.constructions import constructions
+from stepcheck.refute.sampling import Allowance, judgements
+from stepcheck.refute.search.problem import problem
 from stepcheck.render.text import script_text
 
 FAMILY = "let n : nat; let a[i] : real; "
@@ -52,6 +55,7 @@ TWINS = [
     ("let X, Y : random real; assume moments(Y, 2); ", "Var(Y) = E(Var(Y | X))", "E(E(Y | X)) = E(Y)"),
     (RACE.format("real", "Exponential"), "P(X < Y) = 2/3", "P(X < Y) = 1/3"),
     (RACE.format("nat", "Poisson"), "P(X + Y = 2) = pmf(Poisson(2), 2)", "P(X + Y = 2) = pmf(Poisson(3), 2)"),
+    ("let c : real; assume any(t^2 = c for t in real); ", "c > 0", "c >= 0"),
     (NORMAL, "E(X^2) = v", "E(X^2) = v + m^2"),
     (NORMAL + "assume Y ~ Normal(m, v); ", "E(X*Y) = m^2", "E(X - Y) = 0"),
     ("let X : random nat; let p : real; assume X ~ Geometric(p); ", "P(X > 2) = (1 - p)^3", "P(X > 2) = (1 - p)^2"),
@@ -122,6 +126,22 @@ NEVER_REFUTED = [
     "sum(k for k in 1..10^9) > 0",
 ]
 
+# The same, where a full hunt is slow and the first few points would already mislead.
+NOISE = "let X : random real; assume X ~ Normal(0, 1); let Y : random {}; assume Y ~ {}; assume independent(X, Y); "
+NOT_REFUTED_EARLY = [
+    # A hypothesis about every index fails only at a far one.
+    "let X[t] : random real; assume independent(X[t], X[50]) for t in nat; Var(X[50]) = 0",
+    "let z[i], c : real; assume diff(c*z[7], z[t]) = 0 for t in nat; c = 0",
+    "let a[t] : real; define D = {t in nat if t = 3}; assume any(a[t] > 0 for t in D); a[3] > 0",
+    "let V, U : set; let R[t] : V; let s in U; assume R[t] = s for t in nat; s in V",
+    "let f(x, y) : real; assume continuous(f); assume f(x, y) = x for x in real for y in real if x < y; f(1, 2) = 1",
+    # An instance settles a quantifier that is undefined at another value.
+    "all(1/(t - 77) > 0 for t in nat) <=> true",
+    # There is no mean, though that over X is 0.
+    NOISE.format("real", "Normal(0, 1)") + "E(1/Y * X) = 1",
+    NOISE.format("nat", "Poisson(1)") + "E(exp(Y^2) * X) = 1",
+]
+
 
 @pytest.mark.parametrize(("setting", "false", "true"), TWINS, ids=[twin[1] for twin in TWINS])
 def test_refutes_a_false_claim_and_not_its_true_twin(step, setting, false, true):
@@ -134,6 +154,28 @@ def test_refutes_a_false_claim_and_not_its_true_twin(step, setting, false, true)
 @pytest.mark.parametrize("source", NEVER_REFUTED)
 def test_refutes_only_what_is_certainly_false(step, source):
     assert sample(*step(source), Effort.FULL).witness is None
+
+
+@pytest.mark.parametrize("source", NOT_REFUTED_EARLY)
+def test_the_first_points_do_not_mislead(step, source):
+    found = judgements(problem(*step(source)), Allowance(attempts=3, work=10_000, each=4_000))
+    assert Finding.FAILS not in [each.finding for each in found]
+
+
+@pytest.mark.parametrize(
+    ("hypothesis", "is_hopeless"),
+    [
+        ("a[k] = sum(a[i] for i in 1..k - 1) for k in nat", True),
+        ("P([R[t] for t in s..k] = v) = a[0] for s in 1..oo for k in integer for v in V^(s..k)", True),
+        ("a[k] = sum(a[i] for i in 1..k - 1) for k in 1..n", False),
+        ("a[0] > 0 or sum(a[i] for i in 1..k) > 0 for k in nat", False),
+        ("sum(a[i] for i in 1..n*k) = a[0] for k in nat", False),
+    ],
+)
+def test_no_point_is_tried_under_a_hypothesis_about_ranges_of_every_length(step, hypothesis, is_hopeless):
+    task = problem(*step(FAMILY + f"let V : set; let R[t] : random V; assume {hypothesis}; a[0] = a[0]"))
+    assert task.is_hopeless is is_hopeless
+    assert any(judgements(task, Allowance(20, 20_000, 20_000))) is not is_hopeless
 
 
 def shown(witness):
@@ -157,6 +199,11 @@ def test_only_full_effort_estimates_and_it_says_so(step):
     assert sample(*claim, Effort.GLANCE).witness is None
     witness = sample(*claim, Effort.FULL).witness
     assert (witness.left, witness.right, witness.numerical) == ("1", "2", True)
+
+
+def test_a_mean_over_two_laws_is_estimated(step):
+    witness = sample(*step(NOISE.format("real", "Exponential(1)") + "E(exp(-Y) * X^2) = 1"), Effort.FULL).witness
+    assert (witness.left, witness.numerical) == ("0.5", True)
 
 
 def test_pairwise_independence_is_shown_as_a_table(step):

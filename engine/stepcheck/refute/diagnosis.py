@@ -15,12 +15,7 @@ from stepcheck.refute.search.mending import Goal, Mender
 from stepcheck.refute.search.problem import Problem, conjuncts, problem
 from stepcheck.refute.search.trials import trial
 from stepcheck.refute.values.signals import Budget
-from stepcheck.terms import (
-    RELATIONS,
-    SCALAR,
-    Term,
-    node,
-)
+from stepcheck.terms import RELATIONS, SCALAR, Term, node
 
 _POOL = Allowance(40, 40_000, 400_000)
 _CONFIRMATION = Allowance(40, 15_000, 400_000)
@@ -122,9 +117,8 @@ def rescuing_hypotheses(claim: Term, hypotheses: Sequence[Term]) -> list[Term]:
     budget = Budget(_SCREENING)
     rescues: list[Term] = []
     confirmations = 0
-    for candidate in (
-        simple_conditions(claim, [each for each in task.hypotheses if each in hypotheses]) if failing else ()
-    ):
+    related = [each for each in task.hypotheses if each in hypotheses]
+    for candidate in simple_conditions(claim, related) if failing else ():
         if _restates(candidate, claim) or any(
             trial(all_hold, _resumed(known, budget), [candidate]) is not False for known in failing
         ):

@@ -34,6 +34,7 @@ _OTHER_OPERATORS = {
     "max": ("min",), "sin": ("cos",), "cos": ("sin",), "sinh": ("cosh",), "cosh": ("sinh",), "floor": ("ceil",),
     "ceil": ("floor",), "sum": ("prod",), "prod": ("sum",),
 }  # fmt: skip
+_REVERSIBLE = ("div", "binom", "beta", "P", "KL", "Normal", "Gamma", "Beta", "range")
 _REMOVABLE = ("neg", "sqrt", "abs", "inv", "transpose", "not", "exp", "log", "ln", "factorial")
 
 
@@ -123,6 +124,7 @@ class _Editor:
                 yield cost, term.with_args((*term.args[:place], new, *term.args[place + 1 :]))
 
     def here(self, term: Term, names: Sequence[Term], parent: str) -> Iterator[Edit]:
+        """The edits of this node itself, and not of its operands."""
         op, args = term.op, term.args
         yield from ((3, make(other, args, term.data)) for other in _OTHER_OPERATORS.get(op, ()) if _suits(term, other))
         if op in _REMOVABLE or op == "pow":
@@ -131,10 +133,7 @@ class _Editor:
             for place in range(op == "div", len(args)):
                 rest = (*args[:place], *args[place + 1 :])
                 yield (4 if op == "add" else 1 if args[place] is _TWO else 2), (add if op == "add" else mul)(*rest)
-        if op in ("div", "binom", "beta", "P", "KL", "Normal", "Gamma", "Beta", "range") and args[1].op not in (
-            "true",
-            "given",
-        ):
+        if op in _REVERSIBLE and args[1].op not in ("true", "given"):
             yield 2, term.with_args(args[::-1])
         if op in ("apply", "entry") and len(args) == 3:
             yield 1, term.with_args((args[0], args[2], args[1]))
@@ -147,14 +146,7 @@ class _Editor:
         if term.kind is Kind.BOOL and term.random and op in ("variable", "apply"):
             yield 3, node("not", term)
         if _is_name(term) or op == "bound" or (op == "number" and parent in ("range", "ray")):
-            for name in names:
-                if name.random == term.random and (
-                    within(name.kind, term.kind)
-                    or {name.kind, term.kind} <= WHOLE
-                    or op == "bound"
-                    or name.op == "bound"
-                ):
-                    yield 3, name
+            yield from ((3, name) for name in names if _may_be_confused(term, name))
         if (term.kind in _NUMERIC and op != "variable") or term.kind in SCALAR:
             yield from self.arithmetic(term, names, parent)
 
@@ -186,6 +178,11 @@ class _Editor:
 
 def _suits(term: Term, other: str) -> bool:
     return _is_ordered(term.args[0], other) and (term.kind is not Kind.MATRIX or other == "sum")
+
+
+def _may_be_confused(term: Term, name: Term) -> bool:
+    alike = within(name.kind, term.kind) or {name.kind, term.kind} <= WHOLE or "bound" in (term.op, name.op)
+    return alike and name.random == term.random
 
 
 def _is_name(term: Term) -> bool:

@@ -32,6 +32,7 @@ class Allowance(NamedTuple):
 ALLOWANCES = {Effort.GLANCE: Allowance(4, 700, 2_000, thorough=False), Effort.FULL: Allowance(240, 150_000, 400_000)}
 _CHEAPLY = Allowance(0, 60_000, 6_000, thorough=False)
 _SHRINKING = {Effort.GLANCE: 15_000, Effort.FULL: 120_000}
+_NOTHING = Sampling(None, 0, 0)
 _MOVES = 24
 _PROPOSALS = 5
 _ENOUGH_DISTINCT = 60  # so many attempts in a row that reach no new point end the search
@@ -46,6 +47,7 @@ def _aims(claim: Term, attempt: int) -> list[Goal]:
 
 
 def _attempt(task: Problem, point: Point, attempt: int, budget: Budget, thorough: bool) -> Judgement | None:
+    """What is found once the point is moved to satisfy the hypotheses; None if it could not be."""
     goals = [Goal(each) for each in task.hypotheses]
     mender = Mender(Evaluator(point, budget, thorough), Random(attempt))
     if not mender.meet(goals, _MOVES):
@@ -62,7 +64,7 @@ def _attempt(task: Problem, point: Point, attempt: int, budget: Budget, thorough
 
 def _proposals(task: Problem) -> Iterator[Judgement]:
     """What is found at points that Z3 proposes, each for the sizes of one drawn point."""
-    if task.claim.op == "propto" or any(term.random for term in task.subterms):
+    if task.is_hopeless or task.claim.op == "propto" or any(term.random for term in task.subterms):
         return
     from stepcheck.refute.search.proposals import Proposer
 
@@ -81,6 +83,8 @@ def thorough_judgements(task: Problem) -> Iterator[Judgement]:
 
 def judgements(task: Problem, allowance: Allowance) -> Iterator[Judgement]:
     """What is found at each distinct point that satisfies the related hypotheses."""
+    if task.is_hopeless:
+        return
     left, stale = allowance.work, 0
     seen = set()
     for attempt in range(allowance.attempts if task.claim.free or task.hypotheses else 1):
@@ -100,7 +104,7 @@ def judgements(task: Problem, allowance: Allowance) -> Iterator[Judgement]:
 
 
 @lru_cache(maxsize=1024)
-def _is_satisfiable(group: tuple[Term, ...], effort: Effort = Effort.FULL) -> bool:
+def _is_satisfiable(group: tuple[Term, ...], effort: Effort) -> bool:
     return any(each.finding is Finding.HOLDS for each in _judgements(Problem(TRUE, group), effort))
 
 
@@ -114,16 +118,18 @@ def satisfiable(statements: Sequence[Term], effort: Effort) -> bool:
 
 def sample(claim: Term, hypotheses: Sequence[Term], effort: Effort) -> Sampling:
     task = problem(claim, hypotheses)
+    if effort is Effort.FULL and not _can_meet_unrelated(task):  # a glance asks only once it has a failing point
+        return _NOTHING
     held = undefined = 0
-    failing = None
     for found in _judgements(task, effort):
         if found.finding is Finding.FAILS:
-            failing = found
-            break
+            if not _can_meet_unrelated(task):
+                return _NOTHING
+            return Sampling(witness(task, shrunk(task, found, Budget(_SHRINKING[effort]))), held, undefined)
         held += found.finding in (Finding.HOLDS, Finding.CLOSE, Finding.IDLE)
         undefined += found.finding is Finding.UNDEFINED
-    if (failing or effort is Effort.FULL) and not all(map(_is_satisfiable, task.unrelated)):
-        return Sampling(None, 0, 0)
-    if failing is None:
-        return Sampling(None, held, undefined)
-    return Sampling(witness(task, shrunk(task, failing, Budget(_SHRINKING[effort]))), held, undefined)
+    return Sampling(None, held, undefined)
+
+
+def _can_meet_unrelated(task: Problem) -> bool:
+    return all(_is_satisfiable(group, Effort.FULL) for group in task.unrelated)

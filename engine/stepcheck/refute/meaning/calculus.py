@@ -7,12 +7,12 @@ from contextlib import suppress
 
 from flint import arb, ctx, fmpq
 
-from stepcheck.refute.meaning.domains import contains, ends_of, first_of, infinite_sign
-from stepcheck.refute.meaning.estimation import estimating, is_settled
+from stepcheck.refute.meaning.domains import ends_of, first_of, infinite_sign
+from stepcheck.refute.meaning.estimation import estimating, has_plain_inputs
 from stepcheck.refute.meaning.evaluator import Evaluator, means
 from stepcheck.refute.meaning.point import Env
 from stepcheck.refute.meaning.syntax import unfolded, varying
-from stepcheck.refute.meaning.variables import body_of, entry, period_of
+from stepcheck.refute.meaning.variables import body_of, covers, entry, period_of
 from stepcheck.refute.values import estimates, quadrature
 from stepcheck.refute.values.arithmetic import compare, divide, exact, inverse, sign, whole
 from stepcheck.refute.values.estimates import Sampled
@@ -70,7 +70,7 @@ def _keeps_to_one_branch(binder: Term, function: Sampled, tail: Value) -> None:
 
 def _sampled(ev: Evaluator, binder: Term, env: Env, function: Sampled | None = None) -> Sampled:
     """The binder's body as a function for an estimate to sample."""
-    if not ev.estimates or not is_settled(ev, binder, env):
+    if not ev.estimates or not has_plain_inputs(ev, binder, env):
         raise Undecided
     if not all(_is_regular(ev, variable) for variable in varying(binder.args[1])):
         raise Undecided
@@ -246,14 +246,12 @@ def _regularity(ev: Evaluator, term: Term, env: Env) -> Value:
     function = term.args[0]
     if function.op != "variable" or sort_of(function).indexed:
         raise Undecided
-    everywhere: list[Span | Value] = [
-        jet_at(LINE) if term.op == "smooth" else LINE for _ in sort_of(function).parameters
-    ]
+    everywhere = tuple(jet_at(LINE) if term.op == "smooth" else LINE for _ in sort_of(function).parameters)
     rule = ev.point.constructions.recurrences.get(function)
-    if rule and (len(rule.domains) < len(everywhere) or not all(contains(ev, each, LINE, ()) for each in rule.domains)):
+    if rule and (len(rule.domains) < len(everywhere) or not covers(ev, rule, (LINE,) * len(everywhere))):
         raise Undecided  # the rule gives the function in part only
     try:
-        ev.value(rule.source, tuple(everywhere)) if rule else entry(ev, function, tuple(everywhere))
+        ev.value(rule.source, everywhere) if rule else entry(ev, function, everywhere)
     except NoValue:
         raise Undecided from None
     return True

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 
 from flint import fmpq
 
@@ -12,7 +12,8 @@ from stepcheck.refute.meaning.estimation import estimating, is_plain
 from stepcheck.refute.meaning.evaluator import Evaluator, Outcome
 from stepcheck.refute.meaning.point import Cell
 from stepcheck.refute.values import estimates, quadrature
-from stepcheck.refute.values.arithmetic import compare, divide, sign, signs
+from stepcheck.refute.values.arithmetic import compare, divide, integer_power, sign, signs
+from stepcheck.refute.values.functions import absolute, sqrt
 from stepcheck.refute.values.laws import Law
 from stepcheck.refute.values.matrices import Matrix
 from stepcheck.refute.values.polynomials import Poly, indeterminate
@@ -69,8 +70,9 @@ def support(law: Law) -> list[Value]:
 
 
 def _attempt(ev: Evaluator, read: Reading, outcome: Outcome) -> Value:
-    before, ev.outcome = ev.outcome, outcome
+    """What is read at the outcome, or the `Unset` source that it needs."""
     ev.budget.spend(2)
+    before, ev.outcome = ev.outcome, outcome
     try:
         return read()
     except Unset as unset:
@@ -107,24 +109,46 @@ def mean(ev: Evaluator, read: Reading, outcome: Outcome, estimate: bool = True) 
     if type(found) is not Unset:
         return found
     key, law = found.key, found.law
-
-    def given(value: Value, estimate: bool = estimate) -> Value:
-        return mean(ev, read, {**outcome, key: value}, estimate)
-
     if law is None:
-        return sum(p * given(value) for value, p in found.options if sign(p))
-    try:
-        x = indeterminate()
-        return _by_moments(x, law, given(x, estimate=False))
-    except Undecided:
-        if law.discrete and (total := _eventually_constant(law, partial(given, estimate=False))) is not None:
+        return sum(p * mean(ev, read, {**outcome, key: value}, estimate) for value, p in found.options if sign(p))
+    may_cancel = False
+
+    def watched() -> Value:
+        nonlocal may_cancel
+        may_cancel |= len(ev.outcome) > len(outcome) + 1
+        return read()
+
+    def given(value: Value) -> Value:
+        return mean(ev, watched, {**outcome, key: value}, estimate=False)
+
+    def size_given(value: Value) -> Value:
+        """A bound on the mean of the absolute value."""
+        return sqrt(absolute(1 + mean(ev, lambda: _square(read()), {**outcome, key: value}, estimate=False)))
+
+    def average(function: estimates.Sampled) -> Value:
+        if law.discrete and (total := _eventually_constant(law, function)) is not None:
             return total
         if not estimate or not all(map(is_plain, outcome.values())):
-            raise
+            raise Undecided
+        return _estimated(ev, law, function)
 
+    with suppress(Undecided):
+        x = indeterminate()
+        return _by_moments(x, law, given(x))
+    total = average(given)
+    if may_cancel:  # over the other sources, which would hide that there is no mean, as of Y / X for centred normals
+        average(size_given)
+    return total
+
+
+def _square(value: Value) -> Value:
+    return sum(integer_power(each, 2) for each in (value if type(value) is Matrix else [value]))
+
+
+def _estimated(ev: Evaluator, law: Law, given: estimates.Sampled) -> Value:
     def weighted(value: Value) -> Value:
         density = law.inner_density(value)
-        return 0 if signs(density) == (0, 0) else given(value, estimate=False) * density
+        return 0 if signs(density) == (0, 0) else given(value) * density
 
     low, high = law.support
     if law.discrete:
@@ -132,7 +156,7 @@ def mean(ev: Evaluator, read: Reading, outcome: Outcome, estimate: bool = True) 
     return quadrature.integral(estimating(ev, weighted), low, high)
 
 
-def _eventually_constant(law: Law, given: Callable[[Value], Value]) -> Value | None:
+def _eventually_constant(law: Law, given: estimates.Sampled) -> Value | None:
     """The mean, if beyond the first few values of a discrete law it no longer matters which is taken."""
     first = law.support[0]
     try:

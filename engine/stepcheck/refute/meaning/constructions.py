@@ -89,7 +89,8 @@ def constructions(hypotheses: Sequence[Term], recur: bool) -> Constructions:
             found.laws.setdefault(rule.variable, []).append(rule)
         elif rule.relation == "member" and rule.variable.kind is Kind.ELEMENT and not is_infinite(rule.source):
             found.homes.setdefault(rule.variable, rule)
-    recurring = [rule for rule in rules if recur and _can_recur(rule) and rule.variable not in found.laws]
+    built = {*found.laws, *found.homes}  # a recurrence could lead away from the law, or out of the set
+    recurring = [rule for rule in rules if recur and _can_recur(rule) and rule.variable not in built]
     for rule in recurring:
         used = any(rule.statement is other.statement for other in found.recurrences.values())
         if not used and _looks_back(rule, found.recurrences, [other.variable for other in recurring]):

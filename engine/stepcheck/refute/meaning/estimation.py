@@ -21,7 +21,7 @@ def is_plain(value: Value) -> bool:
     return not isinstance(value, Span | Poly) and not callable(value)
 
 
-def is_settled(ev: Evaluator, term: Term, env: Env) -> bool:
+def has_plain_inputs(ev: Evaluator, term: Term, env: Env) -> bool:
     """Whether all that the term takes from its surroundings is plain. Estimates see only values at single points."""
     return all(map(is_plain, [*env[: term.loose], *(ev.outcome.values() if term.random else ())]))
 

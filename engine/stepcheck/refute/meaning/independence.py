@@ -39,6 +39,7 @@ def _table(ev: Evaluator, read: Reading) -> Table:
 
 
 def _sources(ev: Evaluator, item: Item) -> set[Hashable]:
+    """The sources of chance that the item reads."""
     reached = outcomes(ev, partial(ev.value, *item), False, lambda _: [indeterminate()])
     return {key for outcome, _, _ in reached for key in outcome}
 
@@ -126,9 +127,9 @@ def _identical(ev: Evaluator, term: Term, env: Env) -> Value:
 
 @means("distributed")
 def _distributed(ev: Evaluator, term: Term, env: Env) -> Value:
-    value, law = term.args[0], ev.value(term.args[1], env) if not term.args[1].random else None
-    if law is None:
+    if term.args[1].random:
         raise Undecided
+    value, law = term.args[0], ev.value(term.args[1], env)
     if law.name == "Binomial":
         ev.budget.spend(law.a * 8)
         masses: Table = {k: mass for k in range(law.a + 1) if compare("gt", mass := law.inner_density(k))}

@@ -35,8 +35,8 @@ def source_of(ev: Evaluator, term: Term, env: Env) -> Unset | None:
     return None
 
 
-def _conditional_mean(ev: Evaluator, read: Reading, given: Term, env: Env, size: int) -> Value:
-    estimate = all(map(is_plain, env[:size]))
+def _conditional_mean(ev: Evaluator, read: Reading, given: Term, env: Env, estimate: bool) -> Value:
+    """The mean given an event, or given the values that some random terms take at the current outcome."""
     if given is TRUE:
         return mean(ev, read, {}, estimate)
     fixed: Outcome = {}
@@ -60,7 +60,7 @@ def _conditional_mean(ev: Evaluator, read: Reading, given: Term, env: Env, size:
     return divide(mean(ev, lambda: read() if happens() else 0, fixed, estimate), chance)
 
 
-def _tail(ev: Evaluator, event: Term, env: Env, size: int) -> Value | None:
+def _tail(ev: Evaluator, event: Term, env: Env, estimate: bool) -> Value | None:
     """The chance that a variable with a named law compares so with something else, if that is what the event says."""
     event = unfolded(event) if event.random else event
     if event.op not in MIRRORED:
@@ -82,15 +82,16 @@ def _tail(ev: Evaluator, event: Term, env: Env, size: int) -> Value | None:
         below = law.cumulative(x) + -at
         return below if relation in ("lt", "le") else 1 + -below
 
-    return _conditional_mean(ev, chance, TRUE, env, size)
+    return mean(ev, chance, {}, estimate)
 
 
 @means("P", "E", "Var", "Cov")
 def _moment(ev: Evaluator, term: Term, env: Env) -> Value:
     *operands, given = term.args
-    if term.op == "P" and given is TRUE and (chance := _tail(ev, operands[0], env, term.loose)) is not None:
+    estimate = all(map(is_plain, env[: term.loose]))
+    if term.op == "P" and given is TRUE and (chance := _tail(ev, operands[0], env, estimate)) is not None:
         return chance
-    average = partial(_conditional_mean, ev, given=given, env=env, size=term.loose)
+    average = partial(_conditional_mean, ev, given=given, env=env, estimate=estimate)
     first, last = (partial(ev.value, operand, env) for operand in (operands[0], operands[-1]))
     if term.op in ("P", "E"):
         return average((lambda: int(first())) if term.op == "P" else first)
@@ -155,6 +156,7 @@ def _always(ev: Evaluator, term: Term, env: Env) -> Value:
 
 
 def items_of(ev: Evaluator, terms: Sequence[Term], env: Env) -> list[Item]:
+    """The operands of `independent`, `partition` and the like, with each `for` clause spread out."""
     found: list[Item] = []
     for term in terms:
         if term.op != "each":

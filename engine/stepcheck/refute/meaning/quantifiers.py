@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 
 from flint import fmpq
@@ -14,7 +15,7 @@ from stepcheck.refute.meaning.domains import contains, first_of, hull
 from stepcheck.refute.meaning.evaluator import Evaluator, means
 from stepcheck.refute.meaning.logic import COMPARISONS
 from stepcheck.refute.meaning.point import Cell, Env
-from stepcheck.refute.meaning.syntax import head, is_infinite, shift, unfolded, within_binders
+from stepcheck.refute.meaning.syntax import filters_of, follows, head, is_infinite, unfolded, varying, within_binders
 from stepcheck.refute.meaning.variables import Layout, period_of
 from stepcheck.refute.values.arithmetic import EXACT
 from stepcheck.refute.values.polynomials import Poly
@@ -25,18 +26,21 @@ from stepcheck.terms import BINDERS, WHOLE, Kind, Term, element_sort, parts
 _FEW_WHOLE = (0, 1, 2, 3, -1, 5, -2, 10)
 _FEW_REAL = (*_FEW_WHOLE, fmpq(1, 2), fmpq(-1, 3), fmpq(7, 5))
 _MOST_SPLITS = 5
+_SURE_OF_FIRST_ONLY = frozenset({*BINDERS, "and", "or", "implies", "if", "member", "abbreviation"})  # of their operands
 
 
 def window(ev: Evaluator, binder: Term, env: Env) -> Sequence[int] | None:
     """A stretch of an infinite range of integers, beyond which the body only repeats itself; None if none is known."""
     domain, body = binder.args
-    if domain.op == "filter" or element_sort(binder).kind not in WHOLE:
+    if filters_of(domain) or element_sort(binder).kind not in WHOLE:
         return None
     uses, periods = 0, [1]
     for term, depth in within_binders(body):
+        if term.op == "partial":
+            return None  # it tells entries apart even where their values repeat
         uses += term.op == "bound" and term.data[0] == depth
         if term.op == "apply" and head(term).op == "variable":
-            moving = [index for index in term.args[1:] if (found := shift(index)) and found[0] == depth]
+            moving = [index for index in term.args[1:] if follows(index, depth)]
             uses -= len(moving)
             periods += [period_of(ev, head(term))] if moving else []
     if uses or 0 in periods or not _shifts_as_one(ev, body):
@@ -51,8 +55,8 @@ def _shifts_as_one(ev: Evaluator, body: Term) -> bool:
     if len(found) == 1 and not found[0][1]:
         return True
     layouts = [ev.cell(Cell("layout", head(term))) for term, _ in found]
-    moving = [not term.args or (len(term.args) == 2 and (shift(term.args[1]) or [None])[0] == at) for term, at in found]
-    return all(moving) and Layout.CHILD not in layouts and Layout.PAIRED not in layouts
+    in_step = all(not term.args or (len(term.args) == 2 and follows(term.args[1], at)) for term, at in found)
+    return in_step and Layout.CHILD not in layouts and Layout.PAIRED not in layouts
 
 
 def _random_parts(term: Term, depth: int) -> Iterator[tuple[Term, int]]:
@@ -92,7 +96,7 @@ def is_constructed(ev: Evaluator, statement: Term) -> bool:
                 list(outcomes(ev, partial(ev.value, rule.source, env), True, support))  # it is defined throughout
             except NoValue:
                 return False
-            return not any(domain.op == "filter" for domain in rule.domains)
+            return not any(map(filters_of, rule.domains))
     homes = [rule for rule in built.homes.values() if rule.statement is statement and not rule.source.loose]
     return any(ev.value(rule.source) and not any(domain.args for domain in rule.domains) for rule in homes)
 
@@ -106,10 +110,12 @@ def _quantifier(ev: Evaluator, term: Term, env: Env) -> Value:
         return _confirmed_by_z3(ev, term, env)  # a few values of each variable would be many, and settle nothing
     values, complete = instances(ev, term, env)
     if decisive in [ev.body(term, value, env) for value in values]:
+        if not complete:
+            _require_defined(ev, term, env)  # the body must be defined at the other values too
         return decisive
     if term.random and is_infinite(term.args[0]):
         raise Undecided  # the tables repeat, but a single outcome does not
-    if complete or _throughout(ev, term, env, hull(ev, term.args[0], env), not decisive, 5):
+    if complete or _throughout(ev, term, env, lambda inner: ev.value(term.args[1], inner) != decisive):
         return not decisive
     return _confirmed_by_z3(ev, term, env)
 
@@ -127,34 +133,52 @@ def _confirmed_by_z3(ev: Evaluator, statement: Term, env: Env) -> bool:
     raise Undecided
 
 
-def _evaluate_operands(ev: Evaluator, statement: Term, env: Env) -> None:
-    """Raises unless the statement is defined, whether or not its truth can be told."""
-    if statement.op not in ("and", "or", "not", "implies", "iff", *COMPARISONS):
+def _require_defined(ev: Evaluator, statement: Term, env: Env) -> bool:
+    """True if the statement is defined, whether or not its truth can be told. Otherwise it raises."""
+    if statement.op in ("and", "or", "not", "implies", "iff", *COMPARISONS):
+        return all(_require_defined(ev, operand, env) for operand in statement.args)
+    if statement.op not in ("all", "any") or not is_infinite(statement.args[0]):
         ev.value(statement, env)
-        return
-    for operand in statement.args:
-        _evaluate_operands(ev, operand, env)
+    elif not _throughout(ev, statement, env, partial(_require_defined, ev, statement.args[1])):
+        raise Undecided
+    return True
 
 
-def _throughout(ev: Evaluator, binder: Term, env: Env, span: Span, truth: bool, splits: int) -> bool:
-    """Whether the body has this truth value over all of the domain that lies in `span`, by interval arithmetic."""
+def _throughout(ev: Evaluator, binder: Term, env: Env, passes: Callable[[Env], bool]) -> bool:
+    """Whether the test is passed with intervals for the bound variable that together cover its domain."""
+    domain, body = binder.args
+    filters = filters_of(domain)
     if any(isinstance(each, Poly) for each in env[: binder.loose]):
         return False
-    domain = unfolded(binder.args[0])
-    ev.budget.spend(5 * binder.size)
-    try:
-        if domain.op == "filter":
-            _evaluate_operands(ev, domain.args[1], (span, *env))
-        if ev.body(binder, span, env) == truth:
-            return True
-    except NoValue:
-        pass
-    try:
-        if domain.op == "filter" and not all(ev.value(part, (span, *env)) for part in parts(domain.args[1], "and")):
-            return True
-    except NoValue:
-        pass
-    low, high = span.low, span.high
-    cut = (low + high) / 2 if span.ball().is_finite() else 2 * low + 1 if low >= 0 else 2 * high - 1 if high <= 0 else 0
-    halves = Span(low, cut, span.whole), Span(cut, high, span.whole)
-    return splits > 0 and all(_throughout(ev, binder, env, half, truth, splits - 1) for half in halves)
+    if any(family.random for each in (body, *filters) for family in varying(each)):
+        return False  # an interval holds the values of many entries, but not their laws or what they depend on
+
+    def over(span: Span, splits: int) -> bool:
+        ev.budget.spend(5 * binder.size)
+        inner = (span, *env)
+        with suppress(NoValue):
+            if all(_require_defined(ev, each, inner) for each in filters) and passes(inner):
+                return True
+        with suppress(NoValue):
+            if not all(ev.value(part, inner) for each in filters for part in parts(each, "and")):
+                return True
+        return splits > 0 and all(over(half, splits - 1) for half in span.halves())
+
+    return over(hull(ev, domain, env), _MOST_SPLITS)
+
+
+def is_out_of_reach(statement: Term) -> bool:
+    """Whether it is confirmed at no point, since it speaks of ranges of every length, as `1..n` for all `n`.
+
+    Such a statement never repeats, and neither an interval nor a variable of Z3 can be the end of a range.
+    """
+    while statement.op == "all" and statement.args[0].op in ("ray", "naturals", "integers", "reals"):
+        statement = unfolded(statement.args[1])
+    return _reads_a_moving_range(statement)
+
+
+def _reads_a_moving_range(term: Term) -> bool:
+    if term.op == "range":
+        return any(follows(end, bound) for end in term.args for bound in range(term.loose))
+    operands = term.args[:1] if term.op in _SURE_OF_FIRST_ONLY else term.args
+    return any(_reads_a_moving_range(each) for each in operands if each.loose)

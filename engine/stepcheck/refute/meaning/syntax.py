@@ -8,6 +8,7 @@ from stepcheck.terms import BINDERS, WHOLE, Kind, Term, parts
 
 
 def unfolded(term: Term) -> Term:
+    """The term without the wrappers that leave its value as it is."""
     return unfolded(term.args[0]) if term.op in ("abbreviation", "decimal", "always") else term
 
 
@@ -18,6 +19,12 @@ def head(term: Term) -> Term:
 
 def is_infinite(domain: Term) -> bool:
     return domain.kind is not Kind.SET
+
+
+def filters_of(domain: Term) -> list[Term]:
+    """The conditions that narrow a domain, through definitions too, in the order in which they apply."""
+    domain = unfolded(domain)
+    return [*filters_of(domain.args[0]), domain.args[1]] if domain.op == "filter" else []
 
 
 def shift(index: Term) -> tuple[int | None, int] | None:
@@ -32,6 +39,11 @@ def shift(index: Term) -> tuple[int | None, int] | None:
         else:
             return None
     return bound, offset
+
+
+def follows(index: Term, bound: int) -> bool:
+    """Whether the index is this bound variable plus a whole number."""
+    return (found := shift(index)) is not None and found[0] == bound
 
 
 def within_binders(term: Term, depth: int = 0) -> Iterator[tuple[Term, int]]:

@@ -86,8 +86,9 @@ def matched(rule: Construction, index: Env) -> Env | None:
 
 
 def covers(ev: Evaluator, rule: Construction, env: Env) -> bool:
-    inner_first = list(enumerate(rule.domains[::-1]))
-    return all(contains(ev, domain, env[k], env[k + 1 :]) for k, domain in reversed(inner_first))
+    """Whether these values of the rule's bound variables lie in its domains."""
+    places = reversed(range(len(env)))  # the outermost variable is the last
+    return all(contains(ev, domain, env[k], env[k + 1 :]) for domain, k in zip(rule.domains, places, strict=True))
 
 
 @means("variable", "apply", "shaped")

@@ -1,1 +1,1 @@
-"""Looking for points. Nothing here is trusted: whatever it finds is judged by evaluating it afresh."""
+"""Looking for points. Nothing here is trusted: whatever it finds must pass `judgement.judge`."""

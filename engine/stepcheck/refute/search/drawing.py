@@ -42,20 +42,20 @@ _STYLES = [
 
 def drawn_point(problem: Problem, attempt: int) -> Point:
     built = problem.constructions[attempt % len(problem.constructions)]
-    return Point(built, _Drawer(problem, built, attempt, Random(attempt)))
+    return Point(built, _Drawer(problem, built, attempt))
 
 
 class _Drawer:
     """Draws the cells of one point."""
 
-    def __init__(self, problem: Problem, built: Constructions, attempt: int, random: Random) -> None:
-        self.problem, self.built, self.attempt, self.random = problem, built, attempt, random
+    def __init__(self, problem: Problem, built: Constructions, attempt: int) -> None:
+        self.problem, self.built, self.attempt, self.random = problem, built, attempt, Random(attempt)
         self.reals, self.naturals = _STYLES[attempt % len(_STYLES)]
         self.generic = attempt % len(_STYLES) < 3
         if attempt % 5 == 4 and attempt > 8 and (unusual := [each for each in problem.constants if each not in _SMALL]):
             self.reals = unusual + _EDGES[:3]
             self.naturals = [abs(each) for each in self.reals if type(each) is int] or self.naturals
-        self.mood = random.random() if attempt > 1 else 0  # shared by the variables, so that they are built alike
+        self.mood = self.random.random() if attempt > 1 else 0  # shared by the variables, so that they are built alike
         self.used: set[Value] = set()
         self.coins = 0
         self.truths: dict[Term, int] = {}
@@ -110,6 +110,7 @@ class _Drawer:
         return value
 
     def body(self, owner: Term, marks: set[str]) -> int:
+        """A place in `BODIES`, counted from 1; 0 for a table."""
         choose = self.random.randint
         if owner in self.built.recurrences:
             return 0

@@ -23,7 +23,7 @@ from stepcheck.refute.values.matrices import Matrix
 from stepcheck.refute.values.signals import NoValue, Undecided, Value
 from stepcheck.terms import SCALAR, Kind, Term, node
 
-NUMBERS = ("real", "integer", "nat", "weight")
+_NUMBERS = ("real", "integer", "nat", "weight")
 _PATIENCE = 8_000  # the work after which an attempt to meet some goals is given up
 _OFFSETS: tuple[Value, ...] = (1, -1, fmpq(1, 2), fmpq(-1, 2), 0, fmpq(1, 10), fmpq(-1, 10))
 
@@ -94,6 +94,7 @@ def _quietly(ev: Evaluator, term: Term, env: Env) -> Value:
 
 
 def _culprit(ev: Evaluator, goal: Goal, random: Random) -> Goal:
+    """The smallest unmet part of an unmet goal."""
     try:
         unmet = next((part for part in _parts(ev, goal, random) if not part.is_met(ev)), None)
     except (NoValue, Unset):
@@ -102,6 +103,7 @@ def _culprit(ev: Evaluator, goal: Goal, random: Random) -> Goal:
 
 
 def admissible(cell: Cell, value: Value) -> bool:
+    """Whether the cell may hold the value. The evaluator relies on this, and does not check it."""
     if cell.role in ("real", "weight"):
         return cell.role == "real" or signs(value)[0] >= 0
     return type(value) is int and (value >= 0 or cell.role == "integer")
@@ -142,7 +144,7 @@ class Mender:
         numeric = term.op in COMPARISONS and (term.args[0].kind in SCALAR or term.args[0].kind is Kind.MATRIX)
         equation = numeric and term.op == ("eq" if goal.truth else "ne")
         cells.sort(
-            key=lambda cell: self.pinned.get(cell, 0) + 2 * (cell.role not in NUMBERS) * numeric + self.luck(cell)
+            key=lambda cell: self.pinned.get(cell, 0) + 2 * (cell.role not in _NUMBERS) * numeric + self.luck(cell)
         )
         # An irrational value spoils later equations, and in a probability space a rational one is seldom far off.
         irrational = equation and (not any(each.random for each in term.free) or self.random.random() < 0.1)
@@ -180,16 +182,16 @@ class Mender:
         if cell.role == "bool":
             yield 1 - now
             return
-        if not equation or cell.role not in NUMBERS:
+        if not equation or cell.role not in _NUMBERS:
             yield point.draw(cell)
-        if numeric and cell.role in NUMBERS:
+        if numeric and cell.role in _NUMBERS:
             place = self.first_difference(goal)
             roots = rational_roots(lambda x: self.gap_at(goal, cell, x, place), now)
             for root in self.random.sample(roots, len(roots)):
                 steps = [0] if equation else self.random.sample(_OFFSETS, len(_OFFSETS))
                 near = root if cell.role in ("real", "weight") or equation else int(fmpq(root).floor())
                 yield from (exact(near + step) for step in steps)
-        if cell.role in NUMBERS and not (equation and cell.role == "real"):
+        if cell.role in _NUMBERS and not (equation and cell.role == "real"):
             small = [0, 1, 2, 3, -1, fmpq(1, 2), 4, 6, 12] + ([-now] if isinstance(now, EXACT) else [])
             yield from self.random.sample(small, 4)
 

@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from flint import fmpq
 
 from stepcheck.refute.meaning.constructions import Constructions, constructions
+from stepcheck.refute.meaning.quantifiers import is_out_of_reach
 from stepcheck.refute.meaning.syntax import head, is_infinite, unfolded, varying
 from stepcheck.refute.values.arithmetic import exact
 from stepcheck.refute.values.signals import Value
@@ -43,6 +44,11 @@ class Problem:
     claim: Term
     hypotheses: tuple[Term, ...]
     unrelated: tuple[tuple[Term, ...], ...] = ()  # groups that share no variable with the claim
+
+    @cached_property
+    def is_hopeless(self) -> bool:
+        """Whether a hypothesis can be confirmed at no point, so that none is worth trying."""
+        return any(map(is_out_of_reach, self.hypotheses))
 
     @cached_property
     def subterms(self) -> list[Term]:
@@ -89,6 +95,7 @@ class Problem:
 
     @cached_property
     def constructions(self) -> list[Constructions]:
+        """The ways of building the variables, which attempts take in turn."""
         recurring = any("everywhere" in marks for marks in self.marks.values())
         return [constructions(self.hypotheses, recur) for recur in ((True, False) if recurring else (False,))]
 

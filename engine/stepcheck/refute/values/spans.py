@@ -66,6 +66,15 @@ class Span:
         )
         return Span(max(image.low, _lower(arb(least))), min(image.high, _upper(arb(most))))
 
+    def halves(self) -> tuple[Span, Span]:
+        """An unbounded span is cut about twice as far out as its finite end."""
+        low, high = self.low, self.high
+        if self.ball().is_finite():
+            cut = (low + high) / 2
+        else:
+            cut = 2 * low + 1 if low >= 0 else 2 * high - 1 if high <= 0 else arb(0)
+        return Span(low, cut, self.whole), Span(cut, high, self.whole)
+
     def ball(self) -> arb:
         return self.low.union(self.high)
 
