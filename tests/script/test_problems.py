@@ -34,6 +34,7 @@ THEOREM = "theorem t\nshow n = n\n"
         ("x = 1 +", "+", "expected an expression"),
         ("1/2x = 1", "2x", "two ways"),
         ("x^2y = 1", "2y", "two ways"),
+        ("1/--2x = 1", "2x", "two ways"),
         ("assume 0 < x, y < 1", "x, y", "two ways"),
         ('"prose', '"', "never closed"),
         ("x = 1 ☃", "☃", "snowman"),

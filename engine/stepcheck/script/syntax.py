@@ -97,7 +97,7 @@ def _with_products(tokens: list[Token]) -> list[Token]:
                     result[-1].end_column = token.end_column
                     continue
             else:
-                _refuse_ambiguous_product(result[-3:], token)
+                _refuse_ambiguous_product(result, token)
                 result.append(retyped(token, "TIMES", "*"))
         depth += (token.type in OPENERS) - (token.type in CLOSERS)
         result.append(token)
@@ -105,8 +105,9 @@ def _with_products(tokens: list[Token]) -> list[Token]:
 
 
 def _refuse_ambiguous_product(before: list[Token], factor: Token) -> None:
-    *signs, number = before
-    sign = next((token.value for token in reversed(signs) if token.type not in ("+", "-")), "")
+    earlier = reversed(before)
+    number = next(earlier)
+    sign = next((token.value for token in earlier if token.type not in ("+", "-")), "")
     if sign in ("/", "^"):
         rest = factor.value if factor.type == "NAME" else "(...)"
         raise ScriptError(
