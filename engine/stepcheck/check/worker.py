@@ -11,7 +11,7 @@ import threading
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from time import monotonic
 from typing import IO, Any
 
@@ -23,6 +23,8 @@ from stepcheck.check.wire import Sender, frames
 MEMORY_LIMIT = 4 << 30
 TIME_TO_READ = 120.0  # seconds for all that comes before a file's first task
 GRACE = 10.0  # seconds past a limit, after which a worker that nobody killed ends itself
+_MOST_UNCOLLECTED = 1_500_000  # objects; steps leave few cycles, and looking for them often took a sixth of the time
+_LULL = 1.0  # seconds without an order, after which garbage is collected
 
 
 class _OutdatedError(BaseException):
@@ -32,7 +34,7 @@ class _OutdatedError(BaseException):
 def serve() -> None:
     """An order is a job, or None. Either one ends the job in hand before its next task."""
     sys.setrecursionlimit(RECURSION_LIMIT)
-    gc.set_threshold(50_000, 20, 1_000)  # steps free their own cycles, and a full collection takes seconds
+    gc.set_threshold(_MOST_UNCOLLECTED)
     _limit_memory()
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints stays out of the results
@@ -41,13 +43,19 @@ def serve() -> None:
     threading.Thread(target=_take_orders, args=[orders], daemon=True).start()
     with suppress(OSError), Path(os.devnull).open("w") as nowhere:
         while True:
-            if order := pickle.loads(orders.get()):
+            if order := pickle.loads(_next_order(orders)):
                 source, abandoned, settings, is_afresh = order
                 sender = Sender(output) if is_afresh else sender
                 _carry_out(source, abandoned, settings, sender, orders, nowhere)
-                gc.collect()  # while idle, and so that no later collection goes through what is kept
-                gc.freeze()
     os._exit(1)
+
+
+def _next_order(orders: SimpleQueue[bytes]) -> bytes:
+    with suppress(Empty):
+        return orders.get(timeout=_LULL)
+    gc.collect()
+    gc.freeze()  # so that no later collection goes through what is kept
+    return orders.get()
 
 
 def _take_orders(orders: SimpleQueue[bytes]) -> None:
