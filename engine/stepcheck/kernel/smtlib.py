@@ -74,6 +74,9 @@ class Problem:
         op, args = term.op, term.args
         zero, one, minus_one = ("0", "1", "(- 1)") if sort == "Int" else ("0.0", "1.0", "(- 1.0)")
         match op:
+            case "mul" if events := [arg.args[0] for arg in args if arg.op == "indicator"]:  # so that it stays linear
+                rest = mul(*[arg for arg in args if arg.op != "indicator"])
+                return f"(ite {self.text(conjunction(*events))} {self._as(sort, rest)} {zero})"
             case "mul" if not self.products and args[0].op == "number" and len(args) > 2:
                 return self._as(sort, mul(args[0], mul(*args[1:])))
             case "mul" | "pow" if not self.products and (op == "pow" or args[0].op != "number"):

@@ -33,7 +33,7 @@ from stepcheck.terms import TRUE, Term, element_sort, instance, variable
 
 _Result = TypeVar("_Result")
 _FIRST_SERIAL = 10**9  # of the variables that binders are opened with
-SOLVER_COST = {Solver.QUICK: 10, Solver.THOROUGH: 150, Solver.REAL: 150, Solver.QUANTIFIED: 300}
+SOLVER_COST = {Solver.LINEAR: 10, Solver.QUICK: 10, Solver.THOROUGH: 150, Solver.REAL: 150, Solver.QUANTIFIED: 300}
 PRODUCTS_COST = 10
 
 
@@ -47,7 +47,7 @@ class Engine:
     explore: Callable[[Context, Term, int], Theorem | None]
     budget: Budget = field(default_factory=Budget)
     memory: Memory = field(default_factory=Memory)
-    nesting: int = 0  # how many searches for premises are under way
+    nesting: int = 0  # how many asides are under way
     contexts: list[Context] = field(default_factory=list)
 
     def close(self) -> None:
@@ -138,6 +138,14 @@ class Context:
         """Compute once. If the computation comes round to ask for its own result, it gets `meanwhile`."""
         return self.engine.memory.recall(self._remembered, key, compute, meanwhile)
 
+    def aside(self, work: Callable[..., _Result], *args: object) -> _Result:
+        """Do `work` one level further from the step in hand. Questions get less effort there."""
+        self.engine.nesting += 1
+        try:
+            return work(*args)
+        finally:
+            self.engine.nesting -= 1
+
     # The three questions.
 
     def simplify(self, term: Term) -> Theorem:
@@ -167,7 +175,7 @@ class Context:
         return self._answer(("search", goal, depth), goal, lambda: self.engine.explore(self, goal, depth))
 
     def _answer(self, question: Hashable, goal: Term, find: Callable[[], Theorem | None]) -> Theorem | None:
-        """Less is tried while premises are being gathered, so a failure then does not settle the question."""
+        """Less is tried in an aside, so a failure there does not settle the question."""
         nesting = self.engine.nesting
         asked = next((key for level in range(nesting) if (key := (question, level)) in self._remembered), None)
         self.spend(1)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from stepcheck.kernel import (
+    Solver,
     Theorem,
     conjoin,
     discharge,
@@ -17,7 +18,7 @@ from stepcheck.search.context import Context
 from stepcheck.search.instances import completed, local_laws, normal_conclusion, word_for_word
 from stepcheck.search.laws import Law
 from stepcheck.search.matching import matches
-from stepcheck.search.polynomials import costly
+from stepcheck.search.polynomials import costly, has_products
 from stepcheck.search.premises import premises
 from stepcheck.search.registry import PROVERS, attempt, needed
 from stepcheck.search.rewriting import back, restated
@@ -43,10 +44,12 @@ def decide(ctx: Context, goal: Term) -> Theorem | None:
         return back(step, proof)
     if goal.op not in _FOR_THE_SOLVER and (proof := by_laws(ctx, goal, 0)):
         return proof
+    is_aside = ctx.engine.nesting > 0  # then a proof is seldom to be had, and seldom needed
     absurd = list(ctx.own_facts) if goal is FALSE else []  # then it is the latest assumption that must fail
     if normal.op in _FOR_THE_SOLVER or is_compound(normal):
-        proof = attempt(ctx.obvious, normal, *premises(ctx, [goal, normal, *absurd]), *signs_of_products(ctx, normal))
-    return back(step, proof or by_factors(ctx, normal, probe=True))
+        known = [*premises(ctx, [goal, normal, *absurd]), *signs_of_products(ctx, normal)]
+        proof = ctx.solve(normal, known, Solver.LINEAR if is_aside and not has_products(normal) else Solver.QUICK)
+    return back(step, proof if proof or is_aside else by_factors(ctx, normal, probe=True))
 
 
 def is_compound(goal: Term) -> bool:

@@ -16,10 +16,12 @@ _OPAQUE = frozenset({"sum", "prod", "mean", "has_mean", "independent", "mutual",
 
 
 def evident(ctx: Context, goal: Term) -> Theorem | None:
-    """As `prove`, but it does not look for a contradiction among the facts that have no bearing on the goal."""
+    """As `prove`, with less effort. It does not look for a contradiction among facts with no bearing on the goal."""
     ctx = ctx.outside(goal)
-    if proof := ctx.known(goal):
-        return proof
+    return ctx.known(goal) or ctx.aside(_evident, ctx, goal)
+
+
+def _evident(ctx: Context, goal: Term) -> Theorem | None:
     core = goal.args[0] if goal.op == "not" else goal
     if core.op in ("variable", "apply"):
         return None if _subjects(core).isdisjoint(_spoken_of(ctx, quantified=True)) else ctx.prove(goal)

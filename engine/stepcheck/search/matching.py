@@ -12,10 +12,12 @@ from itertools import islice
 
 from stepcheck.search.polynomials import (
     collected,
+    factors,
     grouped,
     is_arithmetic,
     linear_in,
     monomials,
+    occurs,
     product_of,
     tidy,
 )
@@ -153,7 +155,8 @@ class _Matcher:
         if len(open_ones) == 1 and is_arithmetic(pattern):
             (unknown,) = open_ones
             if line := linear_in(tidy(pattern), unknown):
-                yield from self._assign(unknown, tidy(over(minus(term, line[1]), line[0])), values)
+                if all(occurs(each, term) for each in factors(line[0]) if each.op == "indicator"):  # it may be 0
+                    yield from self._assign(unknown, tidy(over(minus(term, line[1]), line[0])), values)
                 return
         if pattern.op == "add":
             yield from self._sum(pattern, term, values)

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Container, Iterable, Sequence
 from functools import lru_cache
 
 from stepcheck.kernel import Theorem, assume, discharge, modus_ponens
@@ -16,26 +15,15 @@ from stepcheck.terms import FALSE, TRUE, Term, conjunction
 
 Head = tuple[str, Term]  # an operator, with a variable beneath it
 MOST_ATOMS = 40
-MOST_NESTING = 4
+MOST_NESTING = 3
 _PIECEWISE_LINEAR = ("abs", "min", "max", "sign", "floor", "ceil")
 _QUANTIFIERS = ("all", "any")
 _READABLE = frozenset({"not", "and", "or", "implies", "eq", "lt", "le", "member", "variable", "apply", "true", "false"})
 
 
-@contextmanager
-def nested(ctx: Context) -> Iterator[None]:
-    ctx.engine.nesting += 1
-    try:
-        yield
-    finally:
-        ctx.engine.nesting -= 1
-
-
 def premises(ctx: Context, goals: Sequence[Term], thorough: bool = False) -> list[Theorem]:
     """Normal forms of the facts that may bear on `goals`, which are forms of one statement."""
-    selection = _Selection(ctx, goals, thorough)
-    with nested(ctx):
-        return selection.gathered()
+    return ctx.aside(_Selection(ctx, goals, thorough).gathered)
 
 
 class _Selection:

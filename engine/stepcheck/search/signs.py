@@ -20,7 +20,7 @@ from stepcheck.search.polynomials import (
     negated,
     without_constant,
 )
-from stepcheck.search.premises import MOST_NESTING, bounds, nested
+from stepcheck.search.premises import MOST_NESTING, bounds
 from stepcheck.search.registry import attempt, gather, needed
 from stepcheck.search.rewriting import back, by_algebra, is_comparison, normalized, replaced
 from stepcheck.terms import (
@@ -105,14 +105,13 @@ def _evidence(ctx: Context, term: Term) -> Iterator[Theorem]:
         for fact, its_heads in layer.remember("comparisons", partial(_comparisons, layer)):
             if term.free <= fact.statement.free and its_heads == heads:
                 yield fact
-                yield from layer.remember(("forms", fact), partial(_forms, layer, fact), ())
+                yield from layer.remember(("forms", fact), partial(layer.aside, _forms, layer, fact), ())
     if not is_arithmetic(term) and ctx.engine.nesting < MOST_NESTING:
-        yield from ctx.remember(("signs", term), lambda: _signs_by_laws(ctx, term), ())
+        yield from ctx.remember(("signs", term), lambda: ctx.aside(_signs_by_laws, ctx, term), ())
 
 
 def _signs_by_laws(ctx: Context, atom: Term) -> list[Theorem]:
-    with nested(ctx):
-        found = [attempt(ctx.apply, law, values) for law, values in bounds(ctx, atom) if sign_claim(law.conclusion)]
+    found = [attempt(ctx.apply, law, values) for law, values in bounds(ctx, atom) if sign_claim(law.conclusion)]
     return [theorem for theorem in found if theorem]
 
 
@@ -122,9 +121,8 @@ def _comparisons(layer: Context) -> list[tuple[Theorem, frozenset[str]]]:
 
 
 def _forms(layer: Context, fact: Theorem) -> list[Theorem]:
-    with nested(layer):
-        normal = normalized(layer, fact)
-        return [normal, *gather(_consequences, layer, normal)]
+    normal = normalized(layer, fact)
+    return [normal, *gather(_consequences, layer, normal)]
 
 
 def _consequences(ctx: Context, fact: Theorem) -> Iterator[Theorem]:

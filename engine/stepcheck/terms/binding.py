@@ -19,7 +19,6 @@ class CaptureError(ValueError):
     """A random value was put for a fixed variable under P or E, which would change what the term says."""
 
 
-@lru_cache(maxsize=1 << 12)
 @lru_cache(maxsize=1 << 13)
 def bind(op: str, domain: Term, bound: Term, body: Term, name: str = "") -> Term:
     """The binder `op` of the variable `bound` in `body`. Only written terms give it a `name`."""

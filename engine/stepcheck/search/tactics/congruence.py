@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from itertools import combinations, islice, product
 from operator import is_not
 
-from stepcheck.kernel import Theorem, body_congruence, congruence, domain_congruence, transitivity
+from stepcheck.kernel import Theorem, body_congruence, congruence, discharge, domain_congruence, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.polynomials import top_atoms
 from stepcheck.search.registry import Stuck, attempt, needed, prover, tactic
 from stepcheck.search.rewriting import back, bridge, by_algebra, chain, in_argument, is_comparison, replaced
 from stepcheck.search.theories.sums import same_set
 from stepcheck.search.tidying import tidied
-from stepcheck.terms import BINDERS, OVER_OUTCOMES, Kind, Term, add, equal, instance, mul, parts, within
+from stepcheck.terms import BINDERS, OVER_OUTCOMES, Kind, Term, add, conjunction, equal, instance, mul, parts, within
 
 MOST_PAIRS = 8
 MOST_ATOMS = 60  # of a side, among which pairs are sought
@@ -63,6 +63,8 @@ def strip_what_is_shared(ctx: Context, goal: Term, depth: int) -> Theorem | None
     if goal.op != "eq":
         return None
     left, right = goal.args
+    if left.op == right.op == "and" and (shared := [each for each in left.args if each in right.args]):
+        return _given(ctx, goal, shared, depth + 1)
     for op, join in (("add", add), ("mul", mul)):
         if op in (left.op, right.op) and is_comparison(goal):
             mine, theirs = Counter(parts(left, op)), Counter(parts(right, op))
@@ -71,7 +73,16 @@ def strip_what_is_shared(ctx: Context, goal: Term, depth: int) -> Theorem | None
                 inner = in_argument(join(a, rest), 0, needed(ctx.search(equal(a, b), depth + 1)))
                 return chain(by_algebra(ctx, left, inner.left), inner, by_algebra(ctx, inner.right, right))
             return None
+    if is_comparison(left) and all(map(is_not, left.args, right.args)):
+        depth = -1  # terms have more likely moved from side to side
     return by_arguments(ctx, left, right, depth + 1)
+
+
+def _given(ctx: Context, goal: Term, shared: list[Term], depth: int) -> Theorem:
+    """Two conjunctions are equal if their other parts are, wherever the shared ones hold."""
+    rest = [conjunction(*[each for each in side.args if each not in shared]) for side in goal.args]
+    premise = conjunction(*shared)
+    return ctx.obvious(goal, discharge(premise, needed(ctx.assuming(premise).search(equal(*rest), depth))))
 
 
 @tactic(35)

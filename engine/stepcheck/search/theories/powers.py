@@ -45,6 +45,8 @@ def _base(ctx: Context, term: Term) -> Theorem | None:
     literal = exponent.op == "number"
     if (literal and exponent.data.denominator == 1) or (literal and base.op == "pow" and base.args[1].op != "number"):
         return None
+    if base is EULER or (base.op not in ("mul", "pow") and oriented(ctx, base).right is base):
+        return None
     whole = not literal and ctx.prove(node("member", exponent, INTEGERS))
     factored = (oriented if whole else nonnegative_factors)(ctx, base)
     if is_negated_atom(factored.right) and not ctx.prove(at_most(ZERO, base)):
