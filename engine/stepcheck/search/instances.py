@@ -48,7 +48,8 @@ def local_triggers(layer: Context, law: Law) -> list[Trigger]:
 def local_instances(ctx: Context, atom: Term, others: Sequence[Term] = ()) -> Iterator[Instance]:
     for layer, law in local_laws(ctx):
         if law.unknowns and may_concern(law, atom):
-            yield from triggered(ctx, law, local_triggers(layer, law), atom, others)
+            is_remote = costly(law.conclusion) and not costly(atom)  # then a normal form is not worth its cost
+            yield from triggered(ctx, law, law.triggers if is_remote else local_triggers(layer, law), atom, others)
 
 
 @lru_cache(maxsize=1 << 14)

@@ -10,7 +10,7 @@ from stepcheck.search.context import Context
 from stepcheck.search.instances import Instance, library_instances, local_instances
 from stepcheck.search.polynomials import atoms, costly, is_arithmetic, may_yield, top_atoms
 from stepcheck.search.registry import FACT_SOURCES, attempt, gather, needed
-from stepcheck.search.rewriting import normalized
+from stepcheck.search.rewriting import is_comparison, normalized
 from stepcheck.terms import FALSE, TRUE, Term, conjunction
 
 Head = tuple[str, Term]  # an operator, with a variable beneath it
@@ -34,6 +34,7 @@ class _Selection:
         self.mentioned: set[Term] = set()
         self.heads: set[Head] = set()
         self.largest = 20 + 3 * goals[-1 if goals[0] is FALSE else 0].size  # of a costly fact, for a side condition
+        self.wants_bounds = thorough or goals[-1].op != "eq" or not is_comparison(goals[-1])
         self.costly: frozenset[str] = frozenset()
         for goal in goals:
             self._note(goal, True)
@@ -51,7 +52,7 @@ class _Selection:
         for _ in range(3 if self.thorough else 2):
             in_sight = list(self.in_sight)[: MOST_ATOMS * (2 if self.thorough else 1)]
             for atom in in_sight[asked:]:
-                about = _about(ctx, atom)
+                about = _about(ctx, atom, self.wants_bounds)
                 self._take(each for each in about if self.thorough or not self._is_too_costly(each.statement))
             asked = len(in_sight)
             self._take_connected()
@@ -150,8 +151,9 @@ def bounds(ctx: Context, atom: Term) -> list[Instance]:
     )
 
 
-def _about(ctx: Context, atom: Term) -> list[Theorem]:
-    return ctx.remember(("about", atom, ctx.engine.nesting > 1), lambda: _as_premises(ctx, bounds(ctx, atom)), [])
+def _about(ctx: Context, atom: Term, with_library: bool) -> list[Theorem]:
+    find = bounds if with_library or atom.op == "variable" else local_instances
+    return ctx.remember((find, atom, ctx.engine.nesting > 1), lambda: _as_premises(ctx, find(ctx, atom)), [])
 
 
 def _as_premises(ctx: Context, instances: Iterable[Instance]) -> list[Theorem]:

@@ -1,4 +1,4 @@
-"""Running deep recursion that makes many small objects, without two costs that CPython would add to it."""
+"""Running deep recursion that makes many small objects, without three costs that CPython and the C library would add to it."""
 
 from __future__ import annotations
 
@@ -24,3 +24,7 @@ def with_room(work: Callable[_Arguments, _Result], *args: _Arguments.args, **nam
 # CPython maps a block of 16 KB whenever a call crosses the end of the last, and unmaps it on return. For a frame this
 # large it maps 2 MB, whose second half is left for the calls beneath.
 with_room.__code__ = with_room.__code__.replace(co_stacksize=1 << 17)
+
+# Each Z3 context takes 16 MB, which glibc would give back at once and then fault in again. Freeing a larger block
+# raises its thresholds for that: see "dynamic mmap threshold" in mallopt(3).
+bytes(30 << 20)

@@ -29,7 +29,7 @@ def _an_instance(ctx: Context, goal: Term) -> Theorem | None:
 
 
 def _may_fit(pattern: Term, term: Term) -> bool:
-    return pattern.op == term.op or pattern.op in ("variable", "apply", "add", "mul")
+    return pattern.op == term.op or pattern.op in ("variable", "apply", "add", "mul") or term.op in ("add", "mul")
 
 
 def _at_sides(ctx: Context, law: Law, left: Term, right: Term) -> Theorem | None:

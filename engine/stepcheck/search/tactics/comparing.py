@@ -18,6 +18,7 @@ from stepcheck.search.theories.powers import in_exponentials, in_logarithms
 from stepcheck.terms import ONE, ZERO, Term, at_most, equal, less, mul, node, over
 
 MOST_FACTS = 6
+SMALL = 40  # a fact that is worth normalising whatever it holds
 
 
 def _comparisons_about(ctx: Context, goal: Term) -> Iterator[Theorem]:
@@ -37,6 +38,8 @@ def by_scaling(ctx: Context, goal: Term, depth: int) -> Theorem | None:
     if not is_comparison(step.right):
         return None
     for fact in _comparisons_about(ctx, goal):
+        if fact.statement.size > SMALL and not costly(fact.statement) <= costly(goal):
+            continue
         normal = normalized(ctx, fact)
         if is_comparison(normal.statement) and (proof := attempt(_as_multiple, ctx, step.right, normal)):
             return back(step, proof)

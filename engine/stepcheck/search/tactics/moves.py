@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from heapq import heappop, heappush
 
-from stepcheck.kernel import Theorem, symmetry, transitivity
+from stepcheck.kernel import TRUTH, Theorem, symmetry, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.instances import local_laws, local_triggers, may_concern, normal_conclusion, triggered
 from stepcheck.search.laws import Law
@@ -24,7 +24,13 @@ MOST_SITES = 60
 
 @tactic(20)
 def by_moves(ctx: Context, goal: Term, depth: int) -> Theorem | None:
+    """Most often some moves make the two sides the same, which is quicker to see than any other proof."""
+    reached = []
     for state in _states(ctx, goal, STATES_BY_DEPTH[min(depth, 2)]):
+        if state.right is TRUE:
+            return back(state, TRUTH)
+        reached.append(state)
+    for state in reached:
         if proof := ctx.prove(state.right):
             return back(state, proof)
     return None
