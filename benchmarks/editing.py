@@ -2,8 +2,8 @@
 
 The script is the longest in derivations/, and the store of results starts empty. Each edit is to the right side of one
 step, from a seeded sample of the proved equations between numbers: three in four keep it true by adding `k - k`, and
-the fourth breaks it by adding `k`. No edit repeats, and each is undone before the next. Times are wall-clock, as the
-client sees them.
+the fourth breaks it by adding `k`. No edit repeats, and each is undone before the next. Last, those fourth steps
+are broken again, and mended a moment later while they are still being checked. Times are wall-clock, at the client.
 """
 
 from __future__ import annotations
@@ -31,6 +31,7 @@ from stepcheck.terms import SCALAR
 DERIVATIONS = Path(__file__).resolve().parent.parent / "derivations"
 EDITS = 40
 SEED = 0
+PAUSE = 0.2  # seconds between two keystrokes
 
 
 class Answer(NamedTuple):
@@ -53,9 +54,8 @@ class Session:
             types.InitializeParams(types.ClientCapabilities(), root_uri=self.path.parent.as_uri())
         )
 
-    async def send(self, text: str) -> list[Answer]:
-        """Each set of diagnostics for the text, and how long after it they came."""
-        uri, self.version, begun = self.path.as_uri(), self.version + 1, perf_counter()
+    def change(self, text: str) -> None:
+        uri, self.version = self.path.as_uri(), self.version + 1
         if self.version == 1:
             self.client.text_document_did_open(
                 types.DidOpenTextDocumentParams(types.TextDocumentItem(uri, "deriv", 1, text))
@@ -64,10 +64,18 @@ class Session:
             document = types.VersionedTextDocumentIdentifier(self.version, uri)
             change = types.TextDocumentContentChangeWholeDocument(text)
             self.client.text_document_did_change(types.DidChangeTextDocumentParams(document, [change]))
+
+    async def send(self, text: str) -> list[Answer]:
+        """Each set of diagnostics for the text, and how long after it they came."""
+        begun = perf_counter()
+        self.change(text)
         answers = []
-        while isinstance((news := await self.heard.get())[1], types.PublishDiagnosticsParams):
-            answers.append(Answer(news[0] - begun, list(news[1].diagnostics)))
-        return answers
+        while True:
+            time, news = await self.heard.get()
+            if news.version == self.version:
+                if not isinstance(news, types.PublishDiagnosticsParams):
+                    return answers
+                answers.append(Answer(time - begun, list(news.diagnostics)))
 
     async def stop(self) -> None:
         await self.client.shutdown_async(None)
@@ -109,18 +117,26 @@ async def measure(path: Path, edits: int, store: str) -> None:
     print(f"{path.name}: {len(steps_of(script.items))} steps, first checked in {opened.seconds:.1f} s")
     steps = [step for step in steps_of(script.items) if editable(step) and verdict(opened, step) == "proved"]
     rows = []
-    for number, step in enumerate(random.Random(SEED).sample(steps, min(edits, len(steps))), 1):
-        kind, addition = ("true", f" + {number} - {number}") if number % 4 else ("broken", f" + {number}")
+
+    async def record(kind: str, step: Step, addition: str) -> None:
         answers = await session.send(edited(script.source, step, addition))
         rows.append((kind, own_answer(answers, step).seconds, answers[-1].seconds, verdict(answers[-1], step)))
         print("line {}, {}: {:.3f} s, {:.3f} s to the end, {}".format(step.sign.line, *rows[-1]), flush=True)
         await session.send(script.source)
+
+    chosen = list(enumerate(random.Random(SEED).sample(steps, min(edits, len(steps))), 1))
+    for number, step in chosen:
+        await record(*(("true", step, f" + {number} - {number}") if number % 4 else ("broken", step, f" + {number}")))
+    for number, step in chosen[3::4]:
+        session.change(edited(script.source, step, f" + {100 * number}"))
+        await asyncio.sleep(PAUSE)
+        await record("mended", step, f" + {100 * number} - {100 * number}")
     await session.stop()
     print(f"{'ms':<12}{'to the step':>15} {'to the end':>15}", f"{'':<12}" + " median     90% " * 2, sep="\n")
-    for kind in ("true", "broken"):
-        _, own, final, verdicts = map(list, zip(*[row for row in rows if row[0] == kind], strict=True))
+    for kinds in (["true"], ["broken"], ["true", "broken"], ["mended"]):
+        _, own, final, verdicts = map(list, zip(*[row for row in rows if row[0] in kinds], strict=True))
         counts = ", ".join(f"{count} {name}" for name, count in Counter(verdicts).most_common())
-        print(f"{kind:<12}{spread(own)} {spread(final)}   {counts}")
+        print(f"{', '.join(kinds):<12}{spread(own)} {spread(final)}   {counts}")
 
 
 def main() -> None:

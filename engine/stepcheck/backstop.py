@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 
@@ -18,5 +18,7 @@ def timed(milliseconds: int) -> Iterator[None]:
     _overruns += monotonic() >= deadline
 
 
-def overruns() -> int:
-    return _overruns
+def watch() -> Callable[[], bool]:
+    """A test of whether no clock has stopped a solver since this call."""
+    before = _overruns
+    return lambda: _overruns == before

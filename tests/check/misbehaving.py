@@ -6,6 +6,7 @@ import time
 
 from stepcheck.check.results import StepResult, Verdict
 from stepcheck.script import steps_of
+from stepcheck.search.budget import Budget
 
 
 def misbehave(script, budget, abandoned, starting):
@@ -20,6 +21,10 @@ def misbehave(script, budget, abandoned, starting):
         if step.label == "hang":
             script.path.with_suffix(".pid").write_text(str(os.getpid()))
             time.sleep(600)
+        elif step.label == "search":
+            script.path.with_suffix(".pid").write_text(str(os.getpid()))
+            while True:
+                Budget().within(1, time.sleep, 0.01)
         elif step.label == "segfault":
             ctypes.string_at(0)
         elif step.label == "memory":

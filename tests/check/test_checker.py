@@ -1,4 +1,7 @@
+import pytest
+
 from stepcheck.check.checker import check_script
+from stepcheck.check.judge import Judge
 from stepcheck.check.results import StepResult
 from stepcheck.render.text import script_text
 from stepcheck.script import parse_script, read_script
@@ -69,6 +72,22 @@ def test_a_step_that_outruns_its_budget_says_so_and_how_often_it_held():
     (result,) = results("let n : nat\nsum(k^3 for k in 1..n) = sum(k for k in 1..n)^2", budget=5)
     assert (str(result.verdict), result.reason) == ("unknown", "no proof was found within the work budget")
     assert result.held > 3
+
+
+def test_a_step_that_cites_a_failed_one_names_it_or_does_without():
+    source = "let n : nat\nsum(k^3 for k in 1..n) = sum(k for k in 1..n)^2 @cubes\n"
+    source += "2 * sum(k^3 for k in 1..n) = 2 * sum(k for k in 1..n)^2 by cubes\nn + n = 2 * n by cubes"
+    _, citing, easy = results(source, budget=100, abandoned={"0": "it hung"})
+    assert (str(citing.verdict), citing.reason) == ("unknown", "it cites `cubes`, which is not proved")
+    assert str(easy.verdict) == "proved"
+
+
+@pytest.mark.parametrize(("note", "budgets"), [("", [8000, 1000, 1000]), ("expect refuted", [8000, 8000])])
+def test_only_an_unexpected_failure_cuts_the_budget_of_what_rests_on_it(monkeypatch, note, budgets):
+    seen, attempt = [], Judge._attempt
+    monkeypatch.setattr(Judge, "_attempt", lambda self, brief: seen.append(self.answers.budget) or attempt(self, brief))
+    results(f"let x : real\ntheorem t\nshow x * x = x^2\nx = x + 1 @slip {note}\nx + x = 2 * x by slip\nqed", budget=8000)
+    assert seen == budgets
 
 
 def test_an_abandoned_step_costs_only_itself():

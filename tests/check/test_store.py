@@ -4,11 +4,12 @@ import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
+from itertools import count
 from random import Random
 
 import pytest
 
-from stepcheck import backstop, refute
+from stepcheck import backstop, interruption, refute
 from stepcheck.check import pipeline, store
 from stepcheck.check.files import Source
 from stepcheck.check.fingerprints import fingerprint
@@ -181,6 +182,15 @@ def test_what_the_clock_decided_is_not_stored(tmp_path, monkeypatch, searched):
     path.write_text("1 = 1")
     verdicts(path), verdicts(path)
     assert len(searched) == 2
+
+
+@pytest.mark.parametrize("calls", [0, 3, 10, 30])
+def test_an_interrupted_check_leaves_no_wrong_answer_behind(tmp_path, monkeypatch, calls):
+    path, text, counter = tmp_path / "a.deriv", BASE + f"x + {calls} = y\n", count()
+    with monkeypatch.context() as patch, pytest.raises(interruption.Interrupted):
+        patch.setattr(interruption, "_signs", [lambda: next(counter) == calls])
+        verdicts(path, text=text)
+    assert verdicts(path, text=text) == verdicts(path, text=text, cache=False)
 
 
 def flipped(data):

@@ -123,16 +123,18 @@ def test_verdicts_follow_the_typing(playground):
         assert download.value.suggested_filename == "a first chain.deriv"
 
 
-def test_a_newer_text_kills_an_endless_check(tmp_path):
-    desk = Desk(Settings(600, 1, checker=misbehave), patience=0)
+@pytest.mark.parametrize(("label", "patience", "survives"), [("hang", 0, False), ("search", 600, True)])
+def test_a_newer_text_ends_an_endless_check_and_keeps_the_worker_if_it_can(tmp_path, label, patience, survives):
+    desk = Desk(Settings(600, 1, checker=misbehave), patience)
     with ThreadPoolExecutor(1) as threads:
-        endless = threads.submit(desk.check, Source(tmp_path / "a.deriv", tmp_path, text="1 = 1 @hang\n"))
+        endless = threads.submit(desk.check, Source(tmp_path / "a.deriv", tmp_path, text=f"1 = 1 @{label}\n"))
         while not (tmp_path / "a.pid").exists():
             time.sleep(0.01)
         newer = desk.check(Source(tmp_path / "a.deriv", tmp_path, text="1 = 1\n"))
     desk.close()
     assert isinstance(endless.exception(), OutdatedError)
     assert newer.ok
+    assert (newer.steps[0].method.split()[0] == (tmp_path / "a.pid").read_text()) is survives
 
 
 def test_the_command_prints_its_address_and_stops_cleanly(tmp_path):

@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from stepcheck.backstop import overruns
+from stepcheck.backstop import watch
 from stepcheck.check.briefs import Brief
 from stepcheck.check.scope import Scope, theorem_key
 from stepcheck.check.store import MISSING, Store
@@ -40,9 +40,9 @@ class Answers:
             fresh = brief.under(scope)
             return find(fresh), fresh.reach
 
-        before = overruns()
+        is_on_time = watch()
         answer, reach = self._afresh(brief.scope, find_under)
-        if overruns() == before:
+        if is_on_time():
             self.store.put(keys[reach], answer)
         return answer
 

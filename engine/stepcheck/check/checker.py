@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import cache, partial
 from time import perf_counter
 
-from stepcheck.backstop import overruns
+from stepcheck.backstop import watch
 from stepcheck.check import structure
 from stepcheck.check.answers import Answers
 from stepcheck.check.chains import joined
-from stepcheck.check.citations import unknown_names
+from stepcheck.check.citations import unknown_names, unproved_citation
 from stepcheck.check.consistency import contradicting
 from stepcheck.check.judge import Judge, Judgement
 from stepcheck.check.results import Fact, StepResult, Verdict
@@ -104,7 +104,7 @@ class Checker:
 
     def _resumed(self, items: Block, scope: Scope, walk: Hashable) -> Walk:
         """As `_block`, but what comes before the first edit is only told again."""
-        waypoints, before = trail(walk, items), overruns()
+        waypoints, is_on_time = trail(walk, items), watch()
         if waypoints:
             last = waypoints[-1]
             scope, self.judge.needs = replace(last.scope, settled=dict(last.scope.settled)), dict(last.needs)
@@ -112,7 +112,7 @@ class Checker:
         for item in items[len(waypoints) :]:
             self._results = []
             scope = yield from self._block((item,), scope)
-            if len(waypoints) < MOST_WAYPOINTS and overruns() == before and not self.reported:
+            if len(waypoints) < MOST_WAYPOINTS and is_on_time() and not self.reported:
                 kept = replace(scope, settled=dict(scope.settled))
                 waypoints.append(Waypoint(item, tuple(self._results), kept, dict(self.judge.needs)))
         return scope
@@ -161,12 +161,14 @@ class Checker:
     def _chain(self, chain: Chain, scope: Scope) -> Walk:
         links: list[Theorem | None] = []
         for step in chain.steps:
-            theorem = yield from self._step(step, scope, partial(self.judge.judge, step, scope))
+            judge = self.judge.in_haste() if unproved_citation(step, scope) else self.judge
+            theorem = yield from self._step(step, scope, partial(judge.judge, step, scope))
             links.append(theorem)
             scope = replace(scope, unfinished=True) if step.is_open else scope
             if theorem and step.claim.op != "propto":
                 lemma = Lemma(Fact("step", step.label, step.claim, step.sign.line), theorem)
                 scope = scope.with_results(lemma) if step.label or step.admitted else scope.with_step(lemma)
+            scope = scope if theorem else _without(step, step.label, scope)
             if step.admitted:
                 scope = replace(scope, granted=(*scope.granted, step.claim))
         whole = joined(chain, links, self.answers)
@@ -192,6 +194,8 @@ class Checker:
             clash = None if scope.hypothetical else contradicting(used, step.claim if theorem else None, self.answers)
             if result.verdict is Verdict.UNKNOWN and scope.unfinished:
                 result = StepResult(step, Verdict.OPEN, reason="it waits for a hole to be filled")
+            elif result.verdict is Verdict.UNKNOWN and (name := unproved_citation(step, scope)):
+                result = replace(result, reason=f"it cites `{name}`, which is not proved")
         if clash:
             result, theorem = StepResult(step, Verdict.UNKNOWN, reason="its hypotheses contradict each other"), None
             if clash not in self.reported:
@@ -219,7 +223,7 @@ class Checker:
             attempt = partial(self.judge.verdict, item.show, inner, None, "")
         theorem = yield from self._step(item.show, inner, attempt)
         if theorem is None or item.show.claim.op == "propto":
-            return scope
+            return scope if theorem else _without(item.show, item.name, scope)
         statement = structure.stated(inner.hypotheses[len(scope.hypotheses) :], item.show.claim)
         lemma = Lemma(Fact("result", item.name, statement, item.span.line), theorem).closed_over(*inner.beyond(scope))
         return scope.with_results(replace(lemma, general=_general(lemma)))
@@ -245,7 +249,14 @@ class Checker:
                 for block, (goal, inside) in zip((induction.base, induction.step), plan.parts, strict=True):
                     parts.append((yield from self._proof(block, goal, inside, local)))
                 return lambda: plan.conclude(self.judge, *parts)
-        return lambda: self.judge.judge(show, gathered)
+        has_gap = end.unproved != scope.unproved or unproved_citation(show, scope)
+        return lambda: (self.judge.in_haste() if has_gap else self.judge).judge(show, gathered)
+
+
+def _without(step: Step, name: str, scope: Scope) -> Scope:
+    """After a step that was not proved."""
+    is_meant = step.expect or scope.unfinished or step.claim.op == "propto"
+    return scope if is_meant else replace(scope, unproved=scope.unproved | {name or step.index})
 
 
 def _hypothesis(name: str, statement: Term, span: Span) -> Hypothesis:

@@ -12,7 +12,7 @@ from stepcheck.check.results import FileResult
 from stepcheck.check.settings import Settings
 from stepcheck.check.workers import Pool
 
-_PATIENCE = 1.0  # seconds that an outdated step may run on: about what a new worker costs
+_PATIENCE = 1.0  # seconds that a worker has to notice that its text is outdated: about what a new worker costs
 
 
 class OutdatedError(Exception):

@@ -21,6 +21,7 @@ from stepcheck.script.model import Step
 from stepcheck.search import OutOfWork
 from stepcheck.terms import Term
 
+HASTE = 8  # what the budget is divided by
 Judgement = tuple[StepResult, Theorem | None]
 
 
@@ -37,6 +38,10 @@ class Judge:
     describe: Callable[[str], Fact]  # a library fact, by name
     may_advise: Callable[[StepResult], bool] = lambda refuted: True  # asked before advice is looked for
     needs: dict[Term, Term] = field(default_factory=dict)  # of every step so far, core to written
+
+    def in_haste(self) -> Judge:
+        """For a step that was meant to follow from one that failed. One slip would otherwise slow all that follows."""
+        return replace(self, answers=replace(self.answers, budget=self.answers.budget // HASTE))
 
     def judge(self, step: Step, scope: Scope) -> Judgement:
         if step.expect == "refuted" and (witness := self._sampling(step.claim, scope).witness):

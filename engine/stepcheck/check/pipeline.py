@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from stepcheck.backstop import overruns
+from stepcheck.backstop import watch
 from stepcheck.check.files import Source
 from stepcheck.check.fingerprints import Stamp, stamp
 from stepcheck.check.papers.parts import by_file
@@ -129,7 +129,7 @@ def run(source: Source, abandoned: Mapping[str, str], settings: Settings, say: C
         else:  # the job has the step already
             say(("step", found.step.index, {name: value for name, value in vars(found).items() if name != "step"}))
 
-    begun, overruns_before = time.time_ns(), overruns()
+    begun, is_on_time = time.time_ns(), watch()
     with closing(opened_store(settings.cache)) as store:
         script, check = _paper(source, settings, store) if source.is_paper else _script(source, settings, store, tell)
         is_storable = _is_storable(source, settings) and not script.problems and not abandoned
@@ -137,7 +137,7 @@ def run(source: Source, abandoned: Mapping[str, str], settings: Settings, say: C
         say(("read", script))
         for found in () if script.problems else check(abandoned, starting):
             tell(found)
-    say(("done", stamps if overruns() == overruns_before else ()))
+    say(("done", stamps if is_on_time() else ()))
 
 
 def crash(error: Exception) -> str:

@@ -100,6 +100,7 @@ class Scope:
     places: dict[Term, tuple[int, ...]] = field(default_factory=dict)  # of the hypotheses on each variable
     granted: tuple[Term, ...] = ()  # the user's axioms and admitted steps, which a counterexample must respect
     settled: dict[Term, Theorem] = field(default_factory=dict)  # conditions met so far, shared by all scopes
+    unproved: frozenset[str | int] = frozenset()  # results and steps that failed unexpectedly, by name or else by index
     hypothetical: bool = False  # inside a case or an induction, where hypotheses may rightly contradict each other
     unfinished: bool = False  # after a hole, whose step might have been of use
 

@@ -19,7 +19,7 @@ from typing import Any, TypeVar
 
 from platformdirs import user_cache_path
 
-from stepcheck.backstop import overruns
+from stepcheck.backstop import watch
 from stepcheck.check.fingerprints import fingerprint, tool_version
 
 _Answer = TypeVar("_Answer")
@@ -61,9 +61,9 @@ class Store:
     def recall(self, key: Hashable, compute: Callable[[], _Answer]) -> _Answer:
         answer: _Answer = self.get(key)
         if answer is MISSING:
-            before = overruns()
+            is_on_time = watch()
             answer = compute()
-            if overruns() == before:
+            if is_on_time():
                 self.put(key, answer)
         return answer
 

@@ -19,26 +19,24 @@ from stepcheck.check.files import Source
 from stepcheck.check.pipeline import crash, run
 from stepcheck.check.settings import RECURSION_LIMIT, Settings
 from stepcheck.check.wire import Sender, frames
+from stepcheck.interruption import Interrupted, heed, interrupt_when
 
 MEMORY_LIMIT = 4 << 30
 TIME_TO_READ = 120.0  # seconds for all that comes before a file's first task
 GRACE = 10.0  # seconds past a limit, after which a worker that nobody killed ends itself
-_MOST_UNCOLLECTED = 1_500_000  # objects; steps leave few cycles, and looking for them often took a sixth of the time
+_MOST_UNCOLLECTED = 1_500_000  # objects; steps leave few cycles, and looking for them is slow
 _LULL = 1.0  # seconds without an order, after which garbage is collected
 
 
-class _OutdatedError(BaseException):
-    """Another order is waiting."""
-
-
 def serve() -> None:
-    """An order is a job, or None. Either one ends the job in hand before its next task."""
+    """An order is a job, or None. Either one ends the job in hand."""
     sys.setrecursionlimit(RECURSION_LIMIT)
     gc.set_threshold(_MOST_UNCOLLECTED)
     _limit_memory()
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints stays out of the results
     orders: SimpleQueue[bytes] = SimpleQueue()
+    interrupt_when(lambda: not orders.empty())
     sender = Sender(output)
     threading.Thread(target=_take_orders, args=[orders], daemon=True).start()
     with suppress(OSError), Path(os.devnull).open("w") as nowhere:
@@ -46,7 +44,7 @@ def serve() -> None:
             if order := pickle.loads(_next_order(orders)):
                 source, abandoned, settings, is_afresh = order
                 sender = Sender(output) if is_afresh else sender
-                _carry_out(source, abandoned, settings, sender, orders, nowhere)
+                _carry_out(source, abandoned, settings, sender, nowhere)
     os._exit(1)
 
 
@@ -65,12 +63,7 @@ def _take_orders(orders: SimpleQueue[bytes]) -> None:
 
 
 def _carry_out(
-    source: Source,
-    abandoned: Mapping[str, str],
-    settings: Settings,
-    sender: Sender,
-    orders: SimpleQueue[bytes],
-    nowhere: IO[str],
+    source: Source, abandoned: Mapping[str, str], settings: Settings, sender: Sender, nowhere: IO[str]
 ) -> None:
     armed = -GRACE
 
@@ -82,8 +75,7 @@ def _carry_out(
         nonlocal armed
         sender.add(message)
         if message[0] == "starting":
-            if not orders.empty():
-                raise _OutdatedError
+            heed()
             if monotonic() > armed + GRACE / 2:
                 armed = monotonic()
                 allow(settings.time_limit)
@@ -92,7 +84,7 @@ def _carry_out(
     allow(TIME_TO_READ)
     try:
         run(source, abandoned, settings, say)
-    except _OutdatedError:
+    except Interrupted:
         sender.add(("done", ()))
     except Exception as error:
         sender.add(("failed", crash(error)))

@@ -76,7 +76,7 @@ class Pool:
             raise
 
     def interrupt(self) -> None:
-        """Ask the workers to stop before their next task. Their jobs are left unfinished."""
+        """Ask the workers to stop. Their jobs are left unfinished."""
         for worker in self._workers:
             worker.order(None)
 

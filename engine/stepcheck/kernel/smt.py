@@ -12,7 +12,7 @@ from enum import Enum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from stepcheck.backstop import overruns, timed
+from stepcheck.backstop import timed, watch
 from stepcheck.kernel.smtlib import Problem
 from stepcheck.kernel.theorem import Theorem, derive, require
 from stepcheck.terms import Kind, Term
@@ -55,9 +55,9 @@ def by_solver(statement: Term, premises: Sequence[Theorem], solver: Solver) -> t
     Where there is no theorem to be had, earlier problems may sway whether Z3 sees that.
     """
     require(statement.kind is Kind.BOOL and not statement.loose, "not a closed statement")
-    before = overruns()
+    is_on_time = watch()
     answer, used = _answer(statement, tuple([each.statement for each in premises]), solver)
-    if overruns() != before:
+    if not is_on_time():
         _answer.cache_clear()
     if answer != "unsat":
         return None, answer == "sat"

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from math import inf
 from typing import TypeVar
 
+from stepcheck.interruption import heed
+
 _Result = TypeVar("_Result")
 
 
@@ -48,6 +50,7 @@ class Budget:
 
     def within(self, share: float, work: Callable[..., _Result], *args: object) -> _Result | None:
         """Do `work` on that share of what is left; None if it needs more."""
+        heed()
         reserved = self._reserved
         self._reserved = self.left - int(max(self.left - reserved, 0) * share)
         try:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from typing import Any, TypeVar
 
+from stepcheck.interruption import heed
 from stepcheck.kernel import (
     TRUTH,
     Solver,
@@ -202,6 +203,7 @@ class Context:
 
         That Z3 finds a model saves time but no work, since whether it does can depend on earlier problems.
         """
+        heed()
         is_linear = not (has_products(statement) or any(has_products(each.statement) for each in premises))
         is_hopeless = False
         self.spend(0 if is_linear else PRODUCTS_COST)
