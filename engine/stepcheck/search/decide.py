@@ -14,18 +14,20 @@ from stepcheck.kernel import (
     reflexivity,
     unfold_member,
 )
+from stepcheck.search.bearing import all_that_bears_on
 from stepcheck.search.context import Context
 from stepcheck.search.instances import completed, local_laws, normal_conclusion, word_for_word
 from stepcheck.search.laws import Law
 from stepcheck.search.matching import matches
 from stepcheck.search.polynomials import costly, has_products
-from stepcheck.search.premises import premises
+from stepcheck.search.premises import premises, with_guards
 from stepcheck.search.registry import PROVERS, attempt, needed
 from stepcheck.search.rewriting import back, restated
 from stepcheck.search.signs import by_factors, by_known_signs, signs_of_products
 from stepcheck.terms import FALSE, Term
 
 Prove = Callable[[Context, Term], Theorem | None]
+_INEQUALITIES = frozenset({"lt", "le", "not", "or"})
 _FOR_THE_SOLVER = frozenset({"eq", "lt", "le", "not", "or", "member", "variable", "apply", "false", "any", "if"})
 
 
@@ -34,7 +36,11 @@ def decide(ctx: Context, goal: Term) -> Theorem | None:
         return reflexivity(goal.args[0])
     if is_compound(goal):
         return by_parts(ctx, goal, Context.prove)
-    if proof := by_known_signs(ctx, goal) or as_stated(ctx, goal) or _by_provers(ctx, goal):
+    if proof := by_known_signs(ctx, goal) or as_stated(ctx, goal):
+        return proof
+    if goal.op in _INEQUALITIES and goal.free and (facts := all_that_bears_on(ctx, goal)) is not None:
+        return ctx.solve(goal, with_guards(ctx, goal, facts), Solver.QUICK)
+    if proof := _by_provers(ctx, goal):
         return proof
     step = ctx.simplify(goal)
     normal = step.right

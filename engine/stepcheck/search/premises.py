@@ -26,6 +26,17 @@ def premises(ctx: Context, goals: Sequence[Term], thorough: bool = False) -> lis
     return ctx.aside(_Selection(ctx, goals, thorough).gathered)
 
 
+def with_guards(ctx: Context, goal: Term, facts: list[Theorem]) -> list[Theorem]:
+    """The facts, the latest plain assumptions, and what the theories add about the goal's atoms."""
+    added = [fact for source in FACT_SOURCES for fact in gather(source, ctx, atoms(goal))]
+    return list(dict.fromkeys([*facts, *_guards(ctx), *added]))
+
+
+def _guards(ctx: Context) -> list[Theorem]:
+    """One that cannot hold proves anything, whatever it is about."""
+    return [fact for fact in ctx.own_facts.values() if ctx.parent and is_plain(fact.statement)]
+
+
 class _Selection:
     def __init__(self, ctx: Context, goals: Sequence[Term], thorough: bool) -> None:
         self.ctx, self.thorough, self.nesting = ctx, thorough, ctx.engine.nesting
@@ -44,8 +55,7 @@ class _Selection:
 
     def gathered(self) -> list[Theorem]:
         ctx, asked = self.ctx, 0
-        if ctx.parent:  # a guard that cannot hold proves anything
-            self._take(fact for fact in ctx.own_facts.values() if is_plain(fact.statement) and fact in self.unused)
+        self._take(fact for fact in _guards(ctx) if fact in self.unused)
         self._take_connected()
         if self.nesting >= MOST_NESTING:
             return list(self.chosen.values())

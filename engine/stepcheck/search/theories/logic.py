@@ -13,6 +13,7 @@ from stepcheck.kernel import (
     against_zero,
     by_signs,
     choose,
+    reflexivity,
     some_disjunct,
     transitivity,
     truth_value,
@@ -59,8 +60,10 @@ def settled(ctx: Context, condition: Term) -> Theorem | None:
 def _comparison(ctx: Context, term: Term) -> Theorem | None:
     """0 is on the left, and on the right a polynomial with coprime integer coefficients."""
     left, right = term.args
+    if left is right and term.op == "eq":
+        return truth_value(reflexivity(left))
     if not is_comparison(term):
-        return truth_value(needed(ctx.prove(term))) if left is right else _folded(ctx, term)
+        return _folded(ctx, term)
     if left is not ZERO:
         return against_zero(term)
     if right.op == "number":
