@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from io import BytesIO
+from operator import itemgetter
 from pathlib import Path
 
 import lark
 from lark import Lark, Token, UnexpectedToken
+from lark.grammar import Rule
 
 from stepcheck.prepared import prepared
 from stepcheck.script.errors import ScriptError, Syntax, collected, span_of
@@ -143,7 +145,15 @@ def _parser() -> Lark:
         return saved.getvalue()
 
     version = lark.__version__.encode() + Path(__file__).read_bytes()
-    return Lark.load(BytesIO(prepared(grammar, version, tables)))
+    parser = Lark.load(BytesIO(prepared(grammar, version, tables)))
+    callbacks = parser.parse_interactive(start="statement").parser_state.parse_conf.callbacks
+    callbacks.update(dict.fromkeys(filter(_hands_on, parser.rules), itemgetter(0)))
+    return parser
+
+
+def _hands_on(rule: Rule) -> bool:
+    """Whether its tree is its one child's. Most reductions are such, and Lark would work out their place each time."""
+    return rule.options.expand1 and not rule.alias and len(rule.expansion) == 1 and rule.expansion[0].name[0] != "_"
 
 
 @cache
