@@ -119,9 +119,8 @@ class _Field:
         # Roots of sums come first, outermost first, so that dividing by root^L - b lowers the root's degree.
         tied = sorted((base for base in self.orders if self.arithmetic[base]), key=lambda base: (-base.size, base))
         self.bases = tied + sorted(atoms, key=_innermost_first)
-        ring = fmpq_mpoly_ctx.get(("x", max(len(self.bases), 1)), "lex")
-        self.constant, self.one = ring.constant, ring.constant(1)
-        self.roots = dict(zip(self.bases, ring.gens(), strict=False))
+        self.constant, self.one, generators = _ring(len(self.bases) or 1)
+        self.roots = dict(zip(self.bases, generators, strict=False))
         self.values: dict[Term, Quotient] = {
             atom: (self.roots[atom] ** self.orders[atom] if atom in self.orders else self.roots[atom], self.one)
             for atom in atoms
@@ -172,7 +171,10 @@ class _Field:
         top, bottom = operands[0]
         for other_top, other_bottom in operands[1:]:
             if op == "mul":
-                top, bottom = _times(top, other_top), _times(bottom, other_bottom)
+                top, bottom = (
+                    _times(top, other_top),
+                    bottom if other_bottom is self.one else _times(bottom, other_bottom),
+                )
             elif bottom == other_bottom:
                 top = top + other_top
             else:
@@ -245,6 +247,13 @@ class _Field:
             power(base, number(Fraction(degree, self.orders[base]) if base in self.orders else degree))
             for base, degree in raised
         ]
+
+
+@lru_cache(maxsize=32)
+def _ring(size: int) -> tuple[Callable[[Any], Polynomial], Polynomial, tuple[Polynomial, ...]]:
+    """Its maker of constants, its 1 and its generators."""
+    ring = fmpq_mpoly_ctx.get(("x", size), "lex")
+    return ring.constant, ring.constant(1), ring.gens()
 
 
 def _degrees(polynomial: Polynomial) -> Iterator[Degrees]:

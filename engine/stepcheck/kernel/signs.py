@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
 from stepcheck.kernel.theorem import Theorem, derive, require
 from stepcheck.terms import ONE, WHOLE, ZERO, Kind, Term, equal, minus, mul, node
@@ -64,22 +64,26 @@ def _signs_of(evidence: Evidence, used: list[Theorem], known: dict[Term, Signs],
 def _by_form(term: Term, signs_of: Callable[[Term], Signs]) -> Signs:
     signs = ANY_SIGN
     if term.op == "number":
-        signs = frozenset({(term.data > 0) - (term.data < 0)})
+        signs = frozenset({(term.data.numerator > 0) - (term.data.numerator < 0)})
     elif term.op in ("pi", "e"):
         signs = frozenset({1})
     elif term.op in ("add", "mul"):
         signs = signs_of(term.args[0])
         for other in map(signs_of, term.args[1:]):
-            if term.op == "mul":
-                signs = frozenset(a * b for a in signs for b in other)
-            elif any(a * b < 0 for a in signs for b in other):
-                signs = ANY_SIGN
+            signs = _of_both(term.op, signs, other)
+            if term.op == "add" and signs == ANY_SIGN:
                 break
-            else:
-                signs = frozenset(a or b for a in signs for b in other)
     elif term.op == "pow":
         signs = frozenset(sign for base in signs_of(term.args[0]) for sign in _of_power(base, term.args[1]))
     return signs - {-1} if term.kind is Kind.NAT else signs
+
+
+@cache
+def _of_both(op: str, first: Signs, second: Signs) -> Signs:
+    products = frozenset(a * b for a in first for b in second)
+    if op == "mul":
+        return products
+    return ANY_SIGN if -1 in products else frozenset(a or b for a in first for b in second)
 
 
 def _of_power(base: int, exponent: Term) -> Iterable[int]:

@@ -156,8 +156,8 @@ class Context:
         if not term.args:
             return reflexivity(term)
         if term not in self._remembered:
-            self.spend(1)
-        return self.remember(term, partial(self._normalize, term)) or reflexivity(term)
+            self.engine.budget.spend(1)
+        return self.engine.memory.recall(self._remembered, term, partial(self._normalize, term)) or reflexivity(term)
 
     def _normalize(self, term: Term) -> Theorem:
         equation = self.engine.normalize(self, term)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from stepcheck.kernel import Theorem, expand, reflexivity, symmetry, transitivity
 from stepcheck.search.context import Context
 from stepcheck.search.laws import Law
@@ -58,18 +60,21 @@ def _with_normal_atoms(ctx: Context, term: Term) -> Theorem:
 def _multiplied_out(ctx: Context, equation: Theorem) -> Theorem:
     equation = transitivity(equation, expand(equation.right, ctx.prove))
     ctx.spend(2 + equation.right.size // 40)
-    powers = dict.fromkeys([f for m in monomials(equation.right) for f in factors(m) if is_literal_power(f)])
-    lowered = [found for each in powers if (found := attempt(_without_square, ctx, each))]
+    lowered = [found for each in _whole_powers(equation.right) if (found := attempt(_without_square, ctx, each))]
     if not lowered:
         return equation
     return then_simplify(ctx, transitivity(equation, replaced(ctx, equation.right, *lowered)))
 
 
+@lru_cache(maxsize=1 << 13)
+def _whole_powers(polynomial: Term) -> tuple[Term, ...]:
+    powers = [each for monomial in monomials(polynomial) for each in factors(monomial) if is_literal_power(each)]
+    return tuple(dict.fromkeys([each for each in powers if each.args[1].kind is not Kind.REAL]))
+
+
 def _without_square(ctx: Context, term: Term) -> Theorem | None:
     """Lower the degree of an atom whose square the library knows, such as an indicator."""
     base, exponent = term.args[0], term.args[1].data
-    if exponent.denominator != 1:
-        return None
     for law in ctx.engine.rulebook.with_role("square", base.op):
         if square := by_law(ctx, law, power(base, _TWO)):
             regrouped = mul(power(base, number(exponent % 2)), power(square.left, number(exponent // 2)))

@@ -54,7 +54,11 @@ def signs_of_products(ctx: Context, goal: Term) -> Iterator[Theorem]:
 def by_factors(ctx: Context, goal: Term, probe: bool) -> Theorem | None:
     """By the signs of the factors; with `probe`, each of those is a side condition of its own."""
     claim = sign_claim(goal)
-    if claim is None or (probe and goal.op == "eq") or claim[0].op not in (("add", "mul", "pow") if probe else ("add",)):
+    if (
+        claim is None
+        or (probe and goal.op == "eq")
+        or claim[0].op not in (("add", "mul", "pow") if probe else ("add",))
+    ):
         return None
     factored = ctx.remember(("factored", claim[0]), lambda: factor(claim[0], ctx.prove), reflexivity(claim[0]))
     bases = [as_power(each)[0] for each in factors(factored.right) if each.op != "number"]

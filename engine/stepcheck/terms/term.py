@@ -13,7 +13,9 @@ from stepcheck.terms.sorts import Kind, Sort
 from stepcheck.terms.vocabulary import BINDERS, OPERATORS, OVER_OUTCOMES
 
 _NO_VARIABLES: frozenset[Term] = frozenset()
-_interned: WeakValueDictionary[tuple[str, tuple[Term, ...], Any], Term] = WeakValueDictionary()
+_MOST_RECENT = 1 << 16
+_Key = tuple[str, tuple["Term", ...], Any]
+_older: WeakValueDictionary[_Key, Term] = WeakValueDictionary()
 
 
 class Term:
@@ -63,13 +65,22 @@ class Term:
                 pending.extend(reversed(term.args))
 
 
-@lru_cache(maxsize=1 << 16)  # quicker than the weak table, and it keeps alive the terms that are made again and again
 def make(op: str, args: tuple[Term, ...] = (), data: Any = None) -> Term:
-    key = (op, args, data)
-    term = _interned.get(key)
-    if term is None:
-        term = _interned[key] = _new(op, args, data)
-    return term
+    return _recent[op, args, data]
+
+
+class _Recent(dict[_Key, Term]):
+    """Holds the latest terms alive, since many are made again and again. Only the older need a weak reference."""
+
+    def __missing__(self, key: _Key) -> Term:
+        if len(self) >= _MOST_RECENT:
+            _older.update(self)
+            self.clear()
+        term = self[key] = _older.get(key) or _new(*key)
+        return term
+
+
+_recent = _Recent()
 
 
 def _new(op: str, args: tuple[Term, ...], data: Any) -> Term:
