@@ -86,9 +86,8 @@ def test_a_step_that_cites_a_failed_one_names_it_or_does_without():
 def test_only_an_unexpected_failure_cuts_the_budget_of_what_rests_on_it(monkeypatch, note, budgets):
     seen, attempt = [], Judge._attempt
     monkeypatch.setattr(Judge, "_attempt", lambda self, brief: seen.append(self.answers.budget) or attempt(self, brief))
-    results(
-        f"let x : real\ntheorem t\nshow x * x = x^2\nx = x + 1 @slip {note}\nx + x = 2 * x by slip\nqed", budget=8000
-    )
+    proof = f"x = x + 1 @slip {note}\nx + x = 2 * x by slip"
+    results(f"let x : real\ntheorem t\nshow x * x = x^2\n{proof}\nqed", budget=8000)
     assert seen == budgets
 
 

@@ -4,7 +4,6 @@ import subprocess
 import sys
 from contextlib import closing
 from dataclasses import replace
-from itertools import count
 from random import Random
 
 import pytest
@@ -186,7 +185,7 @@ def test_what_the_clock_decided_is_not_stored(tmp_path, monkeypatch, searched):
 
 @pytest.mark.parametrize("calls", [0, 3, 10, 30])
 def test_an_interrupted_check_leaves_no_wrong_answer_behind(tmp_path, monkeypatch, calls):
-    path, text, counter = tmp_path / "a.deriv", BASE + f"x + {calls} = y\n", count()
+    path, text, counter = tmp_path / "a.deriv", BASE + f"x + {calls} = y\n", iter(range(calls + 1))
     with monkeypatch.context() as patch, pytest.raises(interruption.Interrupted):
         patch.setattr(interruption, "_signs", [lambda: next(counter) == calls])
         verdicts(path, text=text)

@@ -103,3 +103,24 @@ def test_reading_again_after_an_edit_gives_what_a_first_reading_gives():
         assert told(parse_script(text)) == again, text
         clean += isinstance(again, list)
     assert clean > 5
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("assume p", "assume q"), ("@one", "@two"), ("@own", "@two"), ("lemma t", "lemma u"), ("axiom a", "axiom b"),
+        ("let k : nat", "let k : bool"), ("x = x @one", "x = x = x @one"), ("x > 0\n", "x > 0 by later\n"),
+    ],
+)  # fmt: skip
+def test_an_edit_changes_what_the_hints_of_an_untouched_line_refer_to(old, new):
+    text = "let x : real\nassume p: x > 0\naxiom a: x > 1\nx = x @one\nlemma t\nlet k : nat\nshow x = x @own\nqed\n"
+    text += "x = x by p, a, one, own, t(k := 2), total @later"
+
+    def told():
+        script = parse_script(text.replace(old, new))
+        return script.problems, script.outside, steps_of(script.items)
+
+    assert parse_script(text).problems == ()
+    again = told()
+    recalling._cell.cache_clear()
+    assert again == told()

@@ -171,10 +171,8 @@ class _Field:
         top, bottom = operands[0]
         for other_top, other_bottom in operands[1:]:
             if op == "mul":
-                top, bottom = (
-                    _times(top, other_top),
-                    bottom if other_bottom is self.one else _times(bottom, other_bottom),
-                )
+                top = _times(top, other_top)
+                bottom = bottom if other_bottom is self.one else _times(bottom, other_bottom)
             elif bottom == other_bottom:
                 top = top + other_top
             else:

@@ -20,6 +20,7 @@ from stepcheck.script.model import (
     Case,
     Cases,
     Chain,
+    Hint,
     Import,
     Induction,
     Item,
@@ -97,9 +98,8 @@ class BlockReader:
     def _take(self) -> Statement:
         statement = self._pending.popleft()
         self._pending.extend(islice(self._statements, 1))
-        if statement.keyword not in ("line", "prose", "assume"):
-            declares = statement.keyword in ("let", "define", "import")
-            self.setting = after(self.setting, statement if declares else statement.keyword)
+        if change := _change_of_setting(statement):
+            self.setting = after(self.setting, change)
         if statement.notes and statement.keyword not in ("line", "show"):
             help = "name a hypothesis as in `assume name: ...`" if statement.keyword == "assume" else ""
             self._report(statement.notes[0], "only a step takes `by`, a label or `expect`", help)
@@ -107,13 +107,13 @@ class BlockReader:
             self._report(hole, "a hole can stand only in a step of a chain", "write this part out")
         return statement
 
-    def _terms(self, statement: Statement, read: Callable[[], _Read]) -> _Read:
+    def _recalled(self, statement: Statement, read: Callable[[], _Read], *key: Hashable) -> _Read:
         """For a statement that declares nothing. Whatever has a fault or a hole in it is read anew each time."""
 
         def is_whole() -> bool:
             return not self._problems and all(token.type != "?" for token in statement.tokens)
 
-        return recalled((self.setting, statement, "terms"), read, is_whole)
+        return recalled((self.setting, statement, "read", *key), read, is_whole)
 
     def _block(self, frame: Frame, ends: frozenset[str], in_proof: bool = True) -> Block:
         """The items up to the next statement whose keyword is in `ends`."""
@@ -173,7 +173,7 @@ class BlockReader:
                 name, claim = tree.children
                 if name is not None:
                     frame.facts.add(name.value, Citable())
-                return Assume(span, str(name or ""), self._terms(statement, lambda: context.statement(claim)))
+                return Assume(span, str(name or ""), self._recalled(statement, lambda: context.statement(claim)))
             case "axiom":
                 name, tags, claim = tree.children
                 self._name_result(frame, name, Citable(Scope(context.scope)))
@@ -187,10 +187,22 @@ class BlockReader:
                 return None
             case "prose":
                 return Prose(span, tree.children[0].value)
-        links = self._terms(statement, lambda: chains.steps(context, tree, count()))
-        steps = [replace(step, index=next(self._indices)) for step in links]
-        reader = NoteReader(context, frame.facts, self.citations)
-        return Chain(tuple(map(reader.annotated, steps, chains.notes_by_step(steps, statement.notes))))
+        return self._chain(frame, statement, tree)
+
+    def _chain(self, frame: Frame, statement: Statement, tree: Syntax) -> Chain:
+        links = self._recalled(statement, lambda: chains.steps(frame.context, tree, count()))
+        indices = tuple(islice(self._indices, len(links)))
+
+        def annotated() -> tuple[Chain, list[Hint]]:
+            steps = [replace(step, index=index) for step, index in zip(links, indices, strict=True)]
+            reader = NoteReader(frame.context, frame.facts, Citations(self.citations.known))
+            notes = chains.notes_by_step(steps, statement.notes)
+            return Chain(tuple(map(reader.annotated, steps, notes))), reader.citations.unresolved
+
+        chain, unresolved = self._recalled(statement, annotated, indices)
+        self.citations.known.update(step.label for step in chain.steps if step.label)
+        self.citations.unresolved += unresolved
+        return chain
 
     def _name_result(self, frame: Frame, name: Token, cited: Citable) -> None:
         earlier = frame.facts.get(name.value)
@@ -239,7 +251,7 @@ class BlockReader:
         if statement.tree is not None:
             with collected(self._problems):
                 (tree,), context = statement.tree.children, replace(frame.context, spans={})
-                claim, spans = self._terms(statement, lambda: (chains.shown_claim(context, tree), context.spans))
+                claim, spans = self._recalled(statement, lambda: (chains.shown_claim(context, tree), context.spans))
                 step = Step(step.index, span_of(tree), span_of(statement.tokens[0]), claim, spans=spans or {})
         return NoteReader(frame.context, frame.facts, self.citations).annotated(step, statement.notes)
 
@@ -282,6 +294,17 @@ class BlockReader:
             self._report(self._pending[0].tokens[0], "expected `base` or `step` after `induct`", "move this under one")
             self._block(frame.inner(), ends)
         return [*items, replace(header, base=parts.get("base", ()), step=parts.get("step", ()))] if header else items
+
+
+def _change_of_setting(statement: Statement) -> Hashable:
+    """All that it can do to the meaning of a later name, after `by` or elsewhere; None if that is nothing."""
+    keyword = statement.keyword
+    if keyword in ("let", "define", "import", "axiom", "theorem", "lemma"):
+        return statement
+    names = [note.children[0] for note in statement.notes if note.data == "label"]
+    if keyword == "assume" and statement.tree is not None:
+        names = statement.tree.children[:1]
+    return (keyword, *map(str, names)) if any(names) or keyword not in ("line", "prose", "assume") else None
 
 
 def _tags(tree: Syntax | None) -> tuple[str, ...]:

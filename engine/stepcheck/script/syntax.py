@@ -147,7 +147,7 @@ def _parser() -> Lark:
     version = lark.__version__.encode() + Path(__file__).read_bytes()
     parser = Lark.load(BytesIO(prepared(grammar, version, tables)))
     callbacks = parser.parse_interactive(start="statement").parser_state.parse_conf.callbacks
-    callbacks.update(dict.fromkeys(filter(_hands_on, parser.rules), itemgetter(0)))
+    callbacks.update({rule: itemgetter(0) for rule in parser.rules if _hands_on(rule)})
     return parser
 
 

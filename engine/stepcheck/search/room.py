@@ -1,4 +1,4 @@
-"""Running deep recursion that makes many small objects, without three costs that CPython and the C library would add to it."""
+"""Running a deep search that makes many objects, without three costs that CPython and glibc would add to it."""
 
 from __future__ import annotations
 

@@ -54,11 +54,9 @@ def signs_of_products(ctx: Context, goal: Term) -> Iterator[Theorem]:
 def by_factors(ctx: Context, goal: Term, probe: bool) -> Theorem | None:
     """By the signs of the factors; with `probe`, each of those is a side condition of its own."""
     claim = sign_claim(goal)
-    if (
-        claim is None
-        or (probe and goal.op == "eq")
-        or claim[0].op not in (("add", "mul", "pow") if probe else ("add",))
-    ):
+    if claim is None or claim[0].op not in (("add", "mul", "pow") if probe else ("add",)):
+        return None
+    if probe and goal.op == "eq":  # no sign of a factor makes a product 0
         return None
     factored = ctx.remember(("factored", claim[0]), lambda: factor(claim[0], ctx.prove), reflexivity(claim[0]))
     bases = [as_power(each)[0] for each in factors(factored.right) if each.op != "number"]
@@ -70,7 +68,7 @@ def by_factors(ctx: Context, goal: Term, probe: bool) -> Theorem | None:
     def evidence(term: Term) -> Iterator[Theorem]:
         yield from _evidence(ctx, term)
         if probe and term in bases and not unsigned:
-            if proof := ctx.prove(nonzero(term)) if 0 not in claim[1] and len(claim[1]) > 1 else _probed(ctx, term):
+            if proof := ctx.prove(nonzero(term)) if claim[1] == {-1, 1} else _probed(ctx, term):
                 yield proof
             elif term in factors(factored.right):
                 unsigned.append(term)

@@ -63,8 +63,8 @@ def strip_what_is_shared(ctx: Context, goal: Term, depth: int) -> Theorem | None
     if goal.op != "eq":
         return None
     left, right = goal.args
-    if left.op == right.op == "and" and (shared := [each for each in left.args if each in right.args]):
-        return _given(ctx, goal, shared, depth + 1)
+    if left.op == right.op == "and" and (common := [each for each in left.args if each in right.args]):
+        return _given(ctx, goal, common, depth + 1)
     for op, join in (("add", add), ("mul", mul)):
         if op in (left.op, right.op) and is_comparison(goal):
             mine, theirs = Counter(parts(left, op)), Counter(parts(right, op))
