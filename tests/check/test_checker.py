@@ -137,3 +137,7 @@ def test_a_result_that_is_imported_along_many_paths_counts_once(tmp_path):
         imports = f'import "{depth + 1}.deriv"\n' * 4 * (depth < 14)
         (tmp_path / f"{depth}.deriv").write_text(f"{imports}theorem t{depth}\nshow {depth} < 20\nqed\n")
     assert [each.verdict for each in check_script(read_script(tmp_path / "0.deriv"))] == ["proved"]
+
+
+def test_a_corner_is_the_only_need_of_a_derivative():
+    assert needs("let x : real\ndiff(max(x, 1), x) = indicator(x > 1)") == ["x != 1"]

@@ -12,11 +12,10 @@ from stepcheck.api.results import Result
 from stepcheck.check.files import Source, find_scripts
 from stepcheck.check.pipeline import check_here
 from stepcheck.check.results import FileResult
-from stepcheck.check.settings import Settings
+from stepcheck.check.settings import LONGEST_TIME_LIMIT, Settings
 from stepcheck.check.workers import check_files
 
 AnyPath = str | os.PathLike[str]
-_LONGEST_LIMIT = 1e6
 
 
 @dataclass(frozen=True)
@@ -26,8 +25,8 @@ class Options:
     cache: bool = True
 
     def __post_init__(self) -> None:
-        if self.time_limit is not None and not 0 < self.time_limit <= _LONGEST_LIMIT:
-            raise ValueError(f"time_limit must be above 0 and at most {_LONGEST_LIMIT:.0f}, not {self.time_limit!r}")
+        if self.time_limit is not None and not 0 < self.time_limit <= LONGEST_TIME_LIMIT:
+            raise ValueError(f"time_limit must be above 0 and at most {LONGEST_TIME_LIMIT}, not {self.time_limit!r}")
         if self.budget is not None and not (isinstance(self.budget, Integral) and self.budget >= 1):
             raise ValueError(f"budget must be a whole number from 1 up, not {self.budget!r}")
 

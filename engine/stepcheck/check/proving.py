@@ -86,15 +86,19 @@ class Prover:
             proof = self._brief.settled.get(goal) or self.quickly(goal) or self._patiently(condition, goal)
             if proof is None and not assuming:
                 return False
-            for plainer in () if proof else off_the_breaks(condition):
-                if not self.quickly(meaning(plainer)):
-                    self._need(plainer)
-                proof = self.quickly(goal)
-            proved.append(proof or self._need(condition))
+            proved.append(proof or self._by_plainer_needs(condition, goal) or self._need(condition))
         self._conditions, self.searched = proved, False
         informative = [each for each in proved if each not in self._known and _is_informative(each.statement)]
         self._known += informative if len(informative) <= MOST_CONDITIONS else ()
         return True
+
+    def _by_plainer_needs(self, condition: Term, goal: Term) -> Theorem | None:
+        """`x != 0` is of more use to an author than that a derivative exists."""
+        plainer = off_the_breaks(condition)
+        for each in plainer:
+            if not self.quickly(meaning(each)):
+                self._need(each)
+        return self._budget.within(0.4, self.by_search, goal, SHALLOW) if plainer else None
 
     def _need(self, condition: Term) -> Theorem:
         goal = meaning(condition)

@@ -11,6 +11,7 @@ from stepcheck.script.model import Problem, Script
 Checker = Callable[[Script, int, Mapping[str, str], Callable[[str], None]], Iterator[StepResult | Problem]]
 
 RECURSION_LIMIT = 10_000
+LONGEST_TIME_LIMIT = 1_000_000  # seconds
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,10 @@ if TYPE_CHECKING:
 
 
 def _positive(seconds: float | None) -> float | None:
-    if seconds is not None and not 0 < seconds <= 1e6:
-        raise typer.BadParameter("it must be above 0 and at most 1000000")
+    from stepcheck.check.settings import LONGEST_TIME_LIMIT
+
+    if seconds is not None and not 0 < seconds <= LONGEST_TIME_LIMIT:
+        raise typer.BadParameter(f"it must be above 0 and at most {LONGEST_TIME_LIMIT}")
     return seconds
 
 

@@ -8,6 +8,7 @@ from functools import cache, cached_property, partial
 from io import BytesIO
 from operator import itemgetter
 from pathlib import Path
+from typing import Any
 
 import lark
 from lark import Lark, Token, UnexpectedToken
@@ -146,7 +147,7 @@ def _parser() -> Lark:
 
     version = lark.__version__.encode() + Path(__file__).read_bytes()
     parser = Lark.load(BytesIO(prepared(grammar, version, tables)))
-    callbacks = parser.parse_interactive(start="statement").parser_state.parse_conf.callbacks
+    callbacks: Any = parser.parse_interactive(start="statement").parser_state.parse_conf.callbacks
     callbacks.update({rule: itemgetter(0) for rule in parser.rules if _hands_on(rule)})
     return parser
 

@@ -48,6 +48,8 @@ from stepcheck.terms import (
     parts,
 )
 
+MOST_EXTREMA = 8  # arguments of a `min` or `max` that is taken apart
+
 
 def settled(ctx: Context, condition: Term) -> Theorem | None:
     """A proof of the condition or of its negation."""
@@ -185,6 +187,14 @@ def _of_conjunction(ctx: Context, term: Term) -> Theorem:
     first, *rest = term.args[0].args
     law = ctx.law("indicator_and", p=first, q=conjunction(*rest))
     return law if law.left is term else transitivity(ctx.obvious(equal(term, law.left)), law)
+
+
+@simplifier("min", "max")
+def _in_pairs(ctx: Context, term: Term) -> Theorem | None:
+    """The library speaks of two arguments."""
+    if not 2 < len(term.args) <= MOST_EXTREMA:
+        return None
+    return ctx.obvious(equal(term, node(term.op, term.args[0], node(term.op, *term.args[1:]))))
 
 
 @splitter("indicator", "if", "abs", "sign", "min", "max")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
+from itertools import combinations
 
 from stepcheck.kernel import Theorem, discharge, generalize, sign_claim
 from stepcheck.search.context import Context
@@ -162,5 +163,6 @@ def off_the_breaks(condition: Term) -> list[Term]:
         return []
     bound, body = opened(condition.args[0])
     corners = [part for part in varying_parts(body, bound) if part.op in ("abs", "sign", "min", "max")]
-    apart = [node("ne", part.args[0], part.args[1] if part.op in ("min", "max") else ZERO) for part in corners]
+    rivals = [part.args if part.op in ("min", "max") else (*part.args, ZERO) for part in corners]
+    apart = [node("ne", *pair) for each in rivals for pair in combinations(each, 2) if bound in add(*pair).free]
     return [substitute(each, {bound: condition.args[0].args[0]}) for each in apart]
