@@ -44,6 +44,11 @@ def test_the_text_shows_refuted_steps_and_counts(tmp_path):
     assert text.endswith("failed: 1 file, 3 steps: 1 refuted, 1 assumed, 1 unread")
 
 
+def test_the_reading_that_was_proved_is_the_one_shown(tmp_path):
+    (path := tmp_path / "slash.tex").write_text("\\[ w = \\frac{ab}{2}\n = a/2b \\]")
+    assert "claim: a * b / 2 = a / 2 * b" in CliRunner().invoke(app, ["explain", f"{path}:2"]).stdout
+
+
 def test_annotations(tmp_path):
     error, notice, counts = results_github([checked(tmp_path, SLIP, "a,b.tex")]).split("\n")
     assert error.startswith("::error file=") and "a%2Cb.tex,line=2,endLine=2,col=2," in error

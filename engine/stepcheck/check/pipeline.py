@@ -69,7 +69,7 @@ class Job:
             case "starting", task:
                 self.task = task
             case "step", index, fields:
-                self.results[index] = StepResult(self.steps[index], **fields)
+                self.results[index] = StepResult(**{"step": self.steps[index], **fields})
             case "problem", problem:
                 self.problems.append(problem)
             case "done", stamps:
@@ -126,8 +126,9 @@ def run(source: Source, abandoned: Mapping[str, str], settings: Settings, say: C
     def tell(found: StepResult | Problem) -> None:
         if isinstance(found, Problem):
             say(("problem", found))
-        else:  # the job has the step already
-            say(("step", found.step.index, {name: value for name, value in vars(found).items() if name != "step"}))
+        else:  # the job has a script's step already, but a paper's may have been judged on another reading
+            fields = {name: value for name, value in vars(found).items() if name != "step" or found.step.in_paper}
+            say(("step", found.step.index, fields))
 
     begun, is_on_time = time.time_ns(), watch()
     with closing(opened_store(settings.cache)) as store:

@@ -91,7 +91,7 @@ class _Judge:
         self.premises = self.context.premises(link, reading)
         if restated := self._restated(reading.term):
             if proof := self._proof((reading.term,), (), thorough=False):
-                return self._proved(proof[1])
+                return self._proved(*proof)
             reason = f"it restates {self.premises[restated].name}"
             return self._unknown(reason) if restated.is_unverified else self._assumed(reason, restated)
         readings = self._readings(reading)
@@ -99,7 +99,7 @@ class _Judge:
         if proof := self._proof((*readings, *_as_rounded(reading.term)), firm, thorough=link.previous is not None):
             claim, found = proof
             self.is_rounded = claim not in readings
-            return self._proved(found, readings.get(claim, frozenset()))
+            return self._proved(claim, found, readings.get(claim, frozenset()))
         reason = self._as_premise(reading.term)
         if reason and not self._resumes():
             return self._assumed(reason)
@@ -193,12 +193,12 @@ class _Judge:
     def _assumed(self, reason: str, *premises: Premise) -> StepResult:
         return StepResult(self.step, Verdict.ASSUMED, reason=reason, rests_on=self._names(premises))
 
-    def _proved(self, found: Found, flipped: frozenset[str] = frozenset()) -> StepResult:
+    def _proved(self, claim: Term, found: Found, flipped: frozenset[str] = frozenset()) -> StepResult:
         used = {each: self.premises[each] for each in found.premises}
         self.limits = limits_of(used, found.needs)._replace(flipped=flipped)
         stated = [Fact("hypothesis", origin.name, each.with_its_range, origin.line) for each, origin in used.items()]
         return StepResult(
-            self.step,
+            replace(self.step, claim=claim),
             Verdict.CONDITIONAL if found.needs else Verdict.PROVED,
             needs=tuple(dict.fromkeys(map(sayable, found.needs))),
             rests_on=(*self._names(found.premises), *[_PROVABLE_DOUBTS[each] for each in sorted(flipped)]),
