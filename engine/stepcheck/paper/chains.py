@@ -6,6 +6,7 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 
+from stepcheck.paper.asides import with_prose_marked
 from stepcheck.tex.delimiters import depths
 from stepcheck.tex.lexemes import Lexeme
 
@@ -47,7 +48,7 @@ def chains(lexemes: Sequence[Lexeme], earlier: Chain | None, numbers_rows: bool)
     main: Chain | None = None
     columns: dict[int, Chain] = {}  # chains beside the main one, by how many `&` stand before their first sign
     labels: list[str] = []
-    for row in _joined(list(_rows(lexemes))):
+    for row in _joined(list(_rows(list(with_prose_marked(lexemes))))):
         signs: list[Sign] = []
         for place, (lead, items, column) in enumerate(_clauses(row, columns)):
             if items[0][0].kind == "RELATION" and main:
@@ -161,7 +162,8 @@ def _clauses(row: list[Item], columns: Container[int]) -> Iterator[tuple[str, li
         beside = [each.kind for each, _ in row[max(place - 1, 0) : place + 4]]
         beside = beside if beside[2:4] == ["NUMBER", "SEPARATOR"] else beside[:3]  # as in 1, 2, ..., n
         divides = not depth and lexeme.kind in _DIVIDERS and not (lexeme.text == "," and "DOTS" in beside)
-        parted = apart and bool(items) and not {items[-1][0].kind, lexeme.kind} & {*_OPERATORS}
+        is_tied = lexeme.text == r"\pmod" or (lexeme.kind == "OPEN" and beside[2:3] == ["PROSE"])  # `\quad (mod 3)`
+        parted = apart and bool(items) and not (is_tied or {items[-1][0].kind, lexeme.kind} & {*_OPERATORS, "PROSE"})
         is_sign = not depth and lexeme.kind == "RELATION"
         resumes = is_sign and cells in columns and [each.kind for each, _ in row[:place][-2:]] == ["CELL"] * 2
         if (divides or parted or resumes) and items:

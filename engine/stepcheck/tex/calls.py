@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 from stepcheck.tex.idioms import probability
-from stepcheck.tex.neutral import holds_arguments
+from stepcheck.tex.keys import is_capital
+from stepcheck.tex.neutral import holds_arguments, items_of, joined, scripts_of
 from stepcheck.tex.syntax import NOTHING, Node
+from stepcheck.tex.tokens import Unreadable
 from stepcheck.tex.usage import is_label, stem, unwrapped
 from stepcheck.tex.vocabulary import DIVERGENCES, LAWS, LETTERS, MOMENTS, PROBABILITIES
 
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
     from stepcheck.tex.rows import Row
 
 _DENSITY = re.compile(r"[pq](_(theta|phi|psi)(_vec)?)?")
+_ORDERS = ("O", "o", "O_up", "o_up", "O_cal", "O_tilde", "O_cal_tilde")
 _STATEMENTS = ("relation", "and", "or", "not")
 
 
@@ -25,12 +29,21 @@ def call(row: Row, name: Node) -> Node | None:
     is_bracket = holds_arguments(bracket)
     operator = _moment_named(phraser, name, bracket)
     measure = name.kids[1] if name.kind == "scripted" else NOTHING
-    if operator and not is_bracket and row.items and row.ahead.kind not in ("sign", "times"):
+    takes_operand = not is_bracket and row.items and row.ahead.kind not in ("sign", "times")
+    is_raised = scripts_of(name)[1] is not NOTHING
+    if operator and (name.text.startswith("'") or (is_raised and takes_operand)):
+        raise Unreadable("a mean with a mark above it")
+    if is_bracket and stem(name) in _ORDERS and not phraser.usage.declared:  # two that look alike need not be equal
+        raise Unreadable("an order of growth")
+    if operator and takes_operand:
         return Node(
             "moment", operator, (Node("tuple", "", (row.operand(),)), Node("tuple"), _measure(phraser, measure))
         )
     if not is_bracket:
         return None
+    if operator == "E" and not is_raised and (reach := _beyond_its_bracket(row)):
+        value, row.items = joined("row", row.items[:reach]), row.items[reach:]
+        return moment(phraser, operator, value, measure)
     inside = bracket.kids[0]
     if operator:
         value, rest = moment(phraser, operator, inside, measure), name
@@ -63,12 +76,24 @@ def call(row: Row, name: Node) -> Node | None:
     return row.rescripted(row.items.pop(0), value)
 
 
+def _beyond_its_bracket(row: Row) -> int:
+    """How many items a mean takes in `E(X - a)^2` and `E(X - a)(Y - b)`; 0 if it takes only what is in its bracket."""
+    first, inside = row.ahead, unwrapped(row.ahead).kids[0]
+    brackets = list(takewhile(lambda item: unwrapped(item)[:2] == unwrapped(first)[:2], row.items))
+    if inside.kind != "row" or (len(brackets) == 1 and scripts_of(first)[1].kind != "number"):
+        return 0
+    is_sum = any(item.kind == "sign" for item in items_of(inside)[1:])
+    is_open = is_sum and not row.phraser.usage.declared  # a script's formulas are read as its reports print them
+    return len(brackets) if is_open and row.phraser.choose("mean", unwrapped(first).text == "(") else 0
+
+
 def _moment_named(phraser: Phraser, name: Node, bracket: Node) -> str:
     letter = stem(name)
     if letter in phraser.usage.declared:
         return ""
     if letter in ("E", "E_up", "E_vec") and bracket.kind != "fence":
-        return "E" * (letter == "E_up" and phraser.usage.key(name) in phraser.usage.applied)
+        is_operator = phraser.usage.key(name) in phraser.usage.applied or is_capital(stem(bracket))
+        return "E" * (letter == "E_up" and is_operator)
     if letter == "E":
         return "E" * (bracket.text == "[" or phraser.usage.key(name) not in phraser.usage.bare)
     return MOMENTS.get(letter, "")

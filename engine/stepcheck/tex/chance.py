@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from stepcheck.terms import DISTRIBUTIONS, TRUE, Kind, Term, conjunction, equal, make, mul, node
 from stepcheck.tex.glossary import CHANCE, Glossary
 from stepcheck.tex.idioms import difference
-from stepcheck.tex.keys import key_of, symbols
+from stepcheck.tex.keys import is_capital, key_of, symbols
 from stepcheck.tex.replacing import TWO
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
@@ -90,6 +90,8 @@ def _moment(reader: Interpreter, phrase: Node) -> Term:
     name, (values, given, measure) = phrase.text, phrase.kids
     setting, glossary = reader.setting, reader.glossary
     is_own = measure in (NOTHING, setting.measure) or (setting.measure is NOTHING and len(glossary.measures) == 1)
+    if measure != setting.measure and any(_is_conditional(each, values) for each in (measure, setting.measure)):
+        return reader.opaque(phrase)
     if len(values.kids) > 1 + (name == "Cov"):
         return reader.opaque(phrase)
     if not is_own:
@@ -107,6 +109,17 @@ def _moment(reader: Interpreter, phrase: Node) -> Term:
     except Unreadable:
         return reader.opaque(phrase)
     return node("Var" if name == "Cov" and len(terms) == 1 else name, *terms, condition)
+
+
+def _is_conditional(measure: Node, values: Node) -> bool:
+    """`E_t` is a mean given the past, and `E_X[XY]` one given Y, so a plain `E` is not short for them."""
+    letters, capitals = (
+        {each.text for each in symbols(measure)},
+        {each for each in symbols(values) if is_capital(each.text)},
+    )
+    if measure in capitals:
+        return len(capitals) > 1
+    return measure.kind in ("symbol", "add", "number") and letters <= {"t", "s", "k", "n", "i", "F_cal", "F_cal_t"}
 
 
 def _weighted(reader: Interpreter, value: Node, measure: Node | None) -> Term | None:

@@ -38,7 +38,7 @@ _SIMPLE = {
 
 
 class Lexeme(NamedTuple):
-    kind: str  # a terminal of the grammar, or layout: CELL, BREAK, GAP, STOP, WORDS, ARROW, LABEL, TAG, CITE
+    kind: str  # a terminal of the grammar, or layout: CELL, BREAK, GAP, STOP, WORDS, PROSE, ARROW, LABEL, TAG, CITE
     text: str
     place: Place
 
@@ -174,11 +174,17 @@ class _Lexer:
         text = text_of(tokens).strip()
         if re.fullmatch(r"\([a-z]{3,}\)", text) and self.depth:  # a label such as (new)
             yield Lexeme("LETTER", text[1:-1], place)
-        elif text.lower().rstrip(".") not in words.CONNECTIVES and _NAME.fullmatch(text):
+        elif text.lower().rstrip(".") not in words.CONNECTIVES and _NAME.fullmatch(text) and not self._joins(tokens):
             yield _named(text, place) if len(text) > 1 else Lexeme("LETTER", f"{text}_up", place)
         elif text:
             yield from _citations(text, place)
             yield Lexeme("WORDS", text, place)
+
+    def _joins(self, tokens: list[Token]) -> bool:
+        """Whether it is spaced as a word before a value, as in `f \\text{ at } 0`, and so no name."""
+        word, ahead = text_of(tokens), self.stream.peek()
+        is_value = ahead.isalnum() or ahead in words.LETTERS or ahead in words.PAIRS or ahead in words.OPENERS
+        return is_value and bool(re.fullmatch(" [a-z]{2,} ", word)) and word.strip() not in words.FUNCTIONS
 
     def _layout(self, token: Token) -> Iterator[Lexeme]:
         text, place, stream = token.text, token.place, self.stream

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from stepcheck.tex.syntax import NOTHING, Node
-from stepcheck.tex.usage import stem, unwrapped
+from stepcheck.tex.usage import parts, stem, unwrapped
 
 WHOLE = Node("whole")  # the domain of an operator that names none
 
@@ -27,12 +27,20 @@ def holds_arguments(bracket: Node) -> bool:
     return bracket.kind == "fence" and bracket.text in "([{" and bracket.kids[0][:2] != ("table", "")
 
 
+def _bound_by(operator: Node) -> set[str]:
+    """The first letter of each entry under it, and those within `1 <= i < j <= n`."""
+    below = scripts_of(operator)[0]
+    entries = parts(below) if below.kind == "list" else [below]
+    sides = [side for each in entries for side in (each.kind == "relation" and each.kids[2:-2:2]) or [each]]
+    return {letter for side in sides for letter in side.letters()[:1]}
+
+
 def mentions(items: Sequence[Node], variables: set[str]) -> bool:
     """Whether one of the variables is free in these items."""
     for item in items:
         core = unwrapped(item)
         if core.kind == "operator":
-            variables = variables - set(item.letters()[:1] or variables)
+            variables = variables - (_bound_by(item) or variables)
         elif variables & {stem(item)} or any(mentions(items_of(kid), variables) for kid in item.kids):
             return True
     return False

@@ -20,6 +20,7 @@ from dataclasses import dataclass, field
 from stepcheck.tex import calls, rows
 from stepcheck.tex.calculus import differentiates
 from stepcheck.tex.ellipses import elided
+from stepcheck.tex.extents import variable_of
 from stepcheck.tex.idioms import MINUS_ONE
 from stepcheck.tex.lexemes import MAX_NESTING
 from stepcheck.tex.neutral import joined
@@ -29,6 +30,7 @@ from stepcheck.tex.usage import Usage, is_label, is_raised_twice, layers, parts,
 
 _QUANTIFIERS = {"for all": "all", "for some": "any"}
 _TOO_DEEP = f"more than {2 * MAX_NESTING} operations within each other"
+_LISTING = ("and", "with", "where", "such that", "s.t.")  # words that a comma could stand for
 _FENCES = {"|": "abs", "‖": "norm"}
 _CONSTRUCTS = {
     "dots": "an ellipsis whose pattern is not clear", "evaluated": "a bar with nothing before it",
@@ -123,7 +125,7 @@ class Phraser:
             return rows.Row(self, [operator, Node("fence", "(", (body,))]).whole()
         if words - {"and"} and words != {"or"}:
             raise Unreadable(f"the words `{min(words - {'and'})}` inside a formula")
-        return Node(words.pop() if words else "tuple", "", self.listed(node))
+        return Node(words.pop() if words else "tuple", "", self.listed(_without_words(node)))
 
     def listed(self, node: Node) -> tuple[Node, ...]:
         """The entries of a list; one with an ellipsis has an `each` over the part that it stands for."""
@@ -132,6 +134,9 @@ class Phraser:
         )
 
     def entries(self, node: Node) -> list[Node]:
+        for kid in node.kids if node.kind == "list" else ():
+            if kid.kind == "words" and kid.text not in _LISTING:
+                raise Unreadable(f"the words `{kid.text}` inside a formula")
         return parts(node) if node.kind == "list" else [node]
 
     def call(self, row: rows.Row, name: Node) -> Node | None:
@@ -140,7 +145,7 @@ class Phraser:
     def bound_by(self, operator: str, extent: Node, above: Node, body: Node, *conditions: Node) -> Node:
         """`extent` is as under a sum. The body and conditions are phrases already."""
         domain, implied = rows.domain_of(self, extent, above)
-        return Node("big", operator, (self.phrase(rows.variable_of(extent)), domain, body, *implied, *conditions))
+        return Node("big", operator, (self.phrase(variable_of(extent)), domain, body, *implied, *conditions))
 
     def fence(self, node: Node) -> Node:
         inside = node.kids[0]
@@ -232,7 +237,7 @@ class Phraser:
 
     def named(self, node: Node) -> Node:
         symbol, rest = self.symbol(node)
-        if rest.text:
+        if rest.text and stem(node) not in self.usage.transposed:
             symbol, rest = symbol._replace(text=symbol.text + "_prime" * len(rest.text)), rest._replace(text="")
         if symbol.text in ("pi", "oo", "e", "e_up") and not symbol.kids and symbol.text not in self.usage.declared:
             symbol = Node("constant", symbol.text.removesuffix("_up"))
@@ -276,6 +281,10 @@ class Phraser:
                 exponent = above
         symbol = Node("symbol", "_".join(filter(None, [name, *labels])), tuple(indices))
         return symbol, Node("scripted", primes, (NOTHING, NOTHING, exponent))
+
+
+def _without_words(listed: Node) -> Node:
+    return listed._replace(kids=tuple(kid for kid in listed.kids if kid.kind != "words"))
 
 
 def _is_numbered(script: Node) -> bool:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from stepcheck.tex import calculus, calls
 from stepcheck.tex.ellipses import elided
+from stepcheck.tex.extents import extents_of, variable_of
 from stepcheck.tex.idioms import INFINITE, MINUS_ONE, UNIT
 from stepcheck.tex.neutral import WHOLE, holds_arguments, items_of, joined, mentions, scripts_of
 from stepcheck.tex.syntax import NOTHING, Node
@@ -191,16 +192,15 @@ class Row:
             return self.rescripted(bracket, Node("function", name, phraser.listed(unwrapped(bracket).kids[0])))
         if below is NOTHING:
             below = self._unsaid_index(name)
-        entries = phraser.entries(below)
-        count = next((place + 1 for place, entry in enumerate(entries) if entry.kind == "relation"), len(entries))
-        variables = [variable_of(entry) for entry in entries[:count]]
-        phraser.bound += map(stem, variables)
-        domain, conditions = domain_of(phraser, entries[count - 1], above)
-        conditions += map(phraser.phrase, entries[count:])
-        body = self._body(name, {stem(each) for each in variables})
+        extents, written = extents_of(phraser, below, above)
+        variables = [stem(extent.variable) for extent in extents]
+        phraser.bound += variables
+        domains = [domain_of(phraser, extent.below, extent.above) for extent in extents]
+        conditions = [*[each for _, implied in domains for each in implied], *map(phraser.phrase, written)]
+        body = self._body(name, set(variables))
         del phraser.bound[-len(variables) :]
-        for variable in reversed(variables):
-            body, conditions = Node("big", name, (phraser.phrase(variable), domain, body, *conditions)), []
+        for extent, (domain, _) in reversed(list(zip(extents, domains, strict=True))):
+            body, conditions = Node("big", name, (phraser.phrase(extent.variable), domain, body, *conditions)), []
         return body
 
     def _unsaid_index(self, name: str) -> Node:
@@ -246,6 +246,8 @@ def domain_of(phraser: Phraser, entry: Node, above: Node) -> tuple[Node, list[No
         if side := {"plus": "+", "minus": "-"}.get(mark.text, ""):
             last = last.kids[0] if below is NOTHING else last._replace(kids=(*last.kids[:2], NOTHING))
         return Node("approach", side, (phrase(joined("row", [*before, last])),)), []
+    if signs == ["member"] and sides[1][:2] == ("fence", "[") and sides[1].kids[0].kind != "list":  # [n]
+        return Node("range", "", (UNIT, phrase(sides[1]))), []
     if signs == ["member"]:
         return phrase(sides[1]), []
     if signs == ["eq"] and above is not NOTHING:
@@ -255,15 +257,6 @@ def domain_of(phraser: Phraser, entry: Node, above: Node) -> tuple[Node, list[No
     if signs == ["ge"]:
         return Node("range", "", (phrase(sides[1]), INFINITE if above is NOTHING else phrase(above))), []
     return domain_of(phraser, variable_of(entry), above)[0], [phrase(entry)]
-
-
-def variable_of(entry: Node) -> Node:
-    """The `i` of `i`, of `i = 1` and of `1 <= i <= n`."""
-    sides = entry.kids[::2] if entry.kind == "relation" else (entry,)
-    variable = sides[len(sides) // 3]
-    if not stem(variable):
-        raise Unreadable("a sum or limit over something that is not a variable")
-    return variable
 
 
 def _prefixed(prefix: str, name: Node) -> Node:

@@ -49,6 +49,8 @@ def parse(lexemes: Sequence[Lexeme]) -> Node:
     if len(lexemes) > MAX_LEXEMES:
         raise Unreadable(f"a formula of more than {MAX_LEXEMES:,} symbols")
     for each in lexemes:
+        if each.kind == "PROSE":
+            raise Unreadable(f"the words `{each.text}` inside a formula")
         if each.kind == "UNKNOWN":
             raise Unreadable(f"the {'command' if each.text.startswith(chr(92)) else 'character'} `{each.text}`")
     parser = _parser().parse_interactive()

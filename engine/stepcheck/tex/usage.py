@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
+from stepcheck.tex.keys import is_capital
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.vocabulary import LETTERS
 
@@ -25,8 +26,17 @@ def parts(script: Node) -> list[Node]:
 def stem(node: Node) -> str:
     """The name of a letter with its accents, without its scripts; empty for anything else."""
     if node.kind == "accent":
-        return f"{inner}_{node.text}" if (inner := stem(node.kids[0])) else ""
+        return f"{inner}_{node.text}" if (inner := stem(node.kids[0])) and not _covers_a_power(node) else ""
     return stem(node.kids[0]) if node.kind == "scripted" else node.text * (node.kind == "letter")
+
+
+def _covers_a_power(accent: Node) -> bool:
+    """A bar over all of `x^2` is not the square of a barred x. An estimate of a variance is written either way."""
+    inner = accent.kids[0]
+    if inner.kind != "scripted" or accent.text == "vec" or (accent.text != "bar" and stem(inner) == "sigma"):
+        return False
+    above = inner.kids[2]
+    return above.kind not in ("nothing", "fence") and not is_label(above)
 
 
 def spelling(node: Node) -> str:
@@ -80,6 +90,7 @@ class Usage:
     bare: set[str] = field(default_factory=set)  # seen with no bracket after it
     varied: set[str] = field(default_factory=set)  # Greek letters that something is differentiated by
     limits: set[str] = field(default_factory=set)  # above a sum
+    transposed: set[str] = field(default_factory=set)  # whose prime is a transpose, as `X'X` shows
     integrated: list[str] = field(default_factory=list)  # seen after a d
     ranges: dict[str, tuple[Node, Node]] = field(default_factory=dict)  # an index's first limits
     declared: dict[str, bool] = field(default_factory=dict)  # in a script: whether each name is a function
@@ -92,6 +103,7 @@ class Usage:
             self._note_indices(node)
         for node in nodes:
             self._note_families(node)
+        self._note_transposes([node.kids for node in nodes if node.kind == "row"])
         for formula in formulas:
             self._note_uses(formula)
         return self
@@ -120,6 +132,14 @@ class Usage:
             below = each.kids[1] if each.kind == "scripted" and stem(each) else NOTHING
             if below is not NOTHING and (is_elided or not self.indices.isdisjoint(below.letters())):
                 self.families.add((stem(each), len(parts(below))))
+
+    def _note_transposes(self, rows: list[tuple[Node, ...]]) -> None:
+        """After `X'X` or `x'Ax`, a prime between two factors is a transpose."""
+        runs = [row[at : at + 3] for row in rows for at in range(len(row) - 1) if row[at].text == "'"]
+        runs = [run for run in runs if stem(run[0]) not in ("", *_FUNCTION_LETTERS) and stem(run[1])]
+        names = [[stem(each) for each in run] for run in runs if run[1].text != "'"]
+        if any(is_capital(middle) and first in (middle, *last) for first, middle, *last in names):
+            self.transposed.update(stem(run[0]) for run in runs)
 
     def _note_uses(self, node: Node) -> None:
         kids = node.kids if node.kind == "row" else (node,)
