@@ -46,7 +46,7 @@ def decide(ctx: Context, goal: Term) -> Theorem | None:
     normal = step.right
     if normal is not goal and (proof := ctx.known(normal) or by_known_signs(ctx, normal) or _by_provers(ctx, normal)):
         return back(step, proof)
-    if proof := by_factors(ctx, normal, probe=False):
+    if proof := ctx.prove(normal) if normal.op == "all" else by_factors(ctx, normal, probe=False):
         return back(step, proof)
     if goal.op not in _FOR_THE_SOLVER and (proof := by_laws(ctx, goal, 0)):
         return proof
