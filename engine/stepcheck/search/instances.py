@@ -16,6 +16,7 @@ from stepcheck.terms import Term, substitute
 
 Instance = tuple[Law, Values]
 MOST_INSTANCES = 12  # of one law at one atom
+LARGE = 40  # symbols in an equation
 
 
 def local_laws(ctx: Context) -> Iterator[tuple[Context, Law]]:
@@ -48,8 +49,13 @@ def local_triggers(layer: Context, law: Law) -> list[Trigger]:
 def local_instances(ctx: Context, atom: Term, others: Sequence[Term] = ()) -> Iterator[Instance]:
     for layer, law in local_laws(ctx):
         if law.unknowns and may_concern(law, atom):
-            is_remote = costly(law.conclusion) and not costly(atom)  # then a normal form is not worth its cost
-            yield from triggered(ctx, law, law.triggers if is_remote else local_triggers(layer, law), atom, others)
+            triggers = law.triggers if _is_remote(law.conclusion, atom) else local_triggers(layer, law)
+            yield from triggered(ctx, law, triggers, atom, others)
+
+
+def _is_remote(conclusion: Term, atom: Term) -> bool:
+    """Whether its normal form would cost more than it is likely to say of the atom."""
+    return bool(costly(conclusion)) and (not costly(atom) or (conclusion.op == "eq" and conclusion.size > LARGE))
 
 
 @lru_cache(maxsize=1 << 14)

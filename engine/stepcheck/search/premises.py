@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from stepcheck.kernel import Theorem, assume, discharge, modus_ponens
 from stepcheck.search.context import Context
-from stepcheck.search.instances import Instance, library_instances, local_instances
+from stepcheck.search.instances import LARGE, Instance, library_instances, local_instances
 from stepcheck.search.polynomials import atoms, costly, is_arithmetic, may_yield, top_atoms
 from stepcheck.search.registry import FACT_SOURCES, attempt, gather, needed
 from stepcheck.search.rewriting import is_comparison, normalized
@@ -112,7 +112,9 @@ class _Selection:
                 return False
             outermost = top_atoms(conclusion)
             named = [*(conclusion.args if not self.nesting else ()), *[atom for atom in outermost if atom.args]]
-            return not self.mentioned.isdisjoint(named) or any(may_yield(atom, self.costly) for atom in outermost)
+            is_worth_a_guess = not self.nesting or conclusion.size <= LARGE
+            is_alike = is_worth_a_guess and any(may_yield(atom, self.costly) for atom in outermost)
+            return is_alike or not self.mentioned.isdisjoint(named)
         is_heavy, heads, variables = _handles(conclusion)
         if self.thorough or not heads.isdisjoint(self.heads):
             return True
