@@ -54,8 +54,14 @@ def decide(ctx: Context, goal: Term) -> Theorem | None:
     absurd = list(ctx.own_facts) if goal is FALSE else []  # then it is the latest assumption that must fail
     if normal.op in _FOR_THE_SOLVER or is_compound(normal):
         known = [*premises(ctx, [goal, normal, *absurd]), *signs_of_products(ctx, normal)]
-        proof = ctx.solve(normal, known, Solver.LINEAR if is_aside and not has_products(normal) else Solver.QUICK)
+        proof = ctx.solve(normal, known, Solver.LINEAR if is_aside and _is_linear(ctx, normal) else Solver.QUICK)
     return back(step, proof if proof or is_aside else by_factors(ctx, normal, probe=True))
+
+
+def _is_linear(ctx: Context, goal: Term) -> bool:
+    """Whether the goal and the plainer facts about it are. The products that laws bring in seldom help."""
+    about = (fact.statement for fact in ctx.facts if not fact.statement.free.isdisjoint(goal.free))
+    return not has_products(goal) and not any(has_products(each) and not costly(each) for each in about)
 
 
 def is_compound(goal: Term) -> bool:
