@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from stepcheck.script.model import Step
@@ -45,6 +45,7 @@ class Link:
     is_implied: bool = False  # an arrow says that it is
     is_followed: bool = False
     is_inline: bool = False
+    is_hedged: bool = False  # by words such as "up to a constant"
     is_aside: bool = False  # beside a display's own statement
     is_solved: bool = False  # an arrow leads from it to a value for one of its letters
     is_particular: bool = False  # its sentence speaks of solving, or of some values
@@ -102,6 +103,9 @@ class Link:
                 Interpreter(step.notation.glossary, step.setting).adopted(self.stated), frozenset(), frozenset(), {}
             )
         try:
-            return step.notation.read(formula, step.setting, flipped)
+            reading = step.notation.read(formula, step.setting, flipped)
         except Unreadable:
             return None
+        if self.is_hedged:
+            return replace(reading, is_loose=True, guesses=reading.guesses | {"its sentence says that it is not exact"})
+        return reading

@@ -11,16 +11,19 @@ from stepcheck.paper.directives import Directives
 from stepcheck.paper.links import Link
 from stepcheck.paper.passages import Passage
 from stepcheck.terms import Term
+from stepcheck.tex.caveats import note_hints
 from stepcheck.tex.forms import Form
 from stepcheck.tex.formulas import Notation
 from stepcheck.tex.glossary import Glossary
-from stepcheck.tex.keys import key_of, symbols
+from stepcheck.tex.keys import is_capital, key_of, symbols
 from stepcheck.tex.meaning import Interpreter
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
 from stepcheck.tex.usage import Usage, stem
 
 _PROPERTIES = {r"positive[ -]definite": "posdef", "symmetric": "symmetric", "invertible": "invertible"}
+_RANDOM = re.compile(r"\b(?:random(?: \w+)?|stochastic|stopping time)(?: of)? ?;")
+_MATRIX = re.compile(r"\b(?:Hessian|preconditioner|Gramian|Laplacian|projector) ?;|;matrix$")
 Sized = list[tuple[Node, Sequence[Node]]]  # symbols, each with its sizes
 
 
@@ -37,9 +40,15 @@ def notation_of(
     for place, meaning in prose.named_functions(passages):
         for formula in mentions.get(place, [])[:1]:
             usage.meanings[stem(formula.kids[0] if formula.kind == "row" else formula)] = meaning
+    usage.base = prose.base_of_logarithms(passages, earlier.usage.base)
+    usage.has_scales = prose.has_scales(passages)
+    usage.guesses.update(["the arithmetic may be modular"] * prose.has_modular_arithmetic(passages))
     notation = Notation(usage, Glossary(inherited=earlier.glossary.inherited | _arrays(earlier.glossary)))
+    sized = [each for said in prose.descriptions(passages) for each in _describe(notation, said, mentions)]
     phrases = notation.phrases(formulas)
-    sized = [each for phrase in phrases for each in _spaces(phrase)]
+    lone = [each for written in mentions.values() for each in written if each.kind != "relation"]
+    note_hints([*phrases, *notation.phrases(lone)], usage)
+    sized += [each for phrase in phrases for each in _spaces(phrase)]
     facts = []
     for declaration in prose.declarations(passages):
         written = [formula for place in declaration.passages for formula in mentions.get(place, [])]
@@ -57,6 +66,38 @@ def notation_of(
     _fix_sizes(notation.glossary, [*sized, *_normalisers(phrases, notation.glossary)])
     notation.settle(formulas)
     return notation, facts
+
+
+def _describe(notation: Notation, said: prose.Declaration, mentions: Mapping[int, list[Node]]) -> Sized:
+    """Note the words for each name. A capital that follows `n \\times p` is a matrix."""
+    glossary, sized = notation.glossary, Sized()
+    before = mentions.get(said.size, []) if said.size is not None else []
+    sizes = notation.phrases(size for size in before if any(each.text == "times" for each in size.kids))
+    for written in [mentions[place] for place in said.passages if mentions.get(place)]:
+        words = f"{said.words};{_space(written[-1])}"
+        for name in notation.phrases(each.kids[0] if each.kind == "relation" else each for each in written):
+            if name.kind == "pow" and name.kids[0].kind == "symbol":
+                notation.usage.describe(f"{name.kids[0].text}^", words)
+            elif name.kind in ("symbol", "number"):
+                notation.usage.describe(name.text, words)
+            if name.kind == "symbol" and _RANDOM.search(words):
+                glossary.random.add(key_of(name))
+            if name.kind == "symbol" and is_capital(name.text):
+                sized += [(name, _factors(size)) for size in sizes]
+                if _MATRIX.search(words):
+                    glossary.inherited[key_of(name)] = "matrix"
+    return sized
+
+
+def _space(formula: Node) -> str:
+    """In words, what `z, w \\in \\mathbb{C}` or `A, B \\succ 0` says of all its names."""
+    if formula.kind != "relation":
+        return ""
+    sign, space = formula.kids[1:3]
+    if sign.text == "member" and stem(space) == "C_bb":
+        return "complex"
+    is_table = stem(space) == "S_bb" or (stem(space) == "R_bb" and any(each.text == "times" for each in space.walk()))
+    return "matrix" * ((sign.text == "member" and is_table) or (sign.text == "ordered" and space.text == "0"))
 
 
 def _arrays(glossary: Glossary) -> dict[str, Form]:
@@ -81,10 +122,10 @@ def _declare(glossary: Glossary, named: list[Node], words: str, sizes: list[Node
         glossary.random.update(keys)
     elif re.search(r"constant|fixed|deterministic", words):
         glossary.fixed.update(keys)
-    noun = re.search(r"(vector|matri|scalar|integer)\w*$", words)
+    noun = re.search(r"(vector|matri|operator|scalar|integer)\w*$", words)
     if not noun or re.search(r"\brow\b", words):
         return []
-    forms: dict[str, Form] = {"vector": "column", "matri": "matrix"}
+    forms: dict[str, Form] = {"vector": "column", "matri": "matrix", "operator": "matrix"}
     glossary.forms |= dict.fromkeys(keys, forms.get(noun[1], "number"))
     glossary.integers.update(keys if noun[1] == "integer" else ())
     dimensions = _factors(sizes[0]) if sizes and noun[1] in forms else []
@@ -130,7 +171,13 @@ def _uncontested(notation: Notation, formula: Node) -> Notation:
     glossary = Glossary(forms, integers=set(known.integers), random=set(known.random), fixed=set(known.fixed))
     own = Notation(notation.usage, glossary.survey(phrases))
     own.settle([formula])
-    return own
+    return own if _keeps_order(phrases, known, glossary) else notation
+
+
+def _keeps_order(phrases: Sequence[Node], known: Glossary, own: Glossary) -> bool:
+    """Whether at most one matrix has become a number, since one matrix commutes with numbers."""
+    arrays = {key_of(each) for phrase in phrases for each in symbols(phrase)} & _arrays(known).keys()
+    return len(arrays - _arrays(own).keys()) < 2
 
 
 def interpret(link: Link, notation: Notation) -> Term | None:
@@ -149,8 +196,7 @@ def interpret(link: Link, notation: Notation) -> Term | None:
         phrases = notation.phrases([link.formula])
         known = notation.glossary
         alone = Notation(notation.usage, Glossary(random=set(known.random), fixed=set(known.fixed)).survey(phrases))
-        lost = {key_of(each) for phrase in phrases for each in symbols(phrase)} & _arrays(known).keys()
-        if phrases and len(lost - _arrays(alone.glossary).keys()) < 2:  # one matrix commutes with numbers
+        if phrases and _keeps_order(phrases, known, alone.glossary):
             alone.settle([link.formula])
             setting = alone.setting(link.formula, subject)
             term = alone.read(link.formula, setting).term

@@ -25,6 +25,7 @@ _CONDITION = {
 }
 _MORE = re.compile(r"[ ,]*(?:and |or )?")
 _SOME_VALUES = (
+    r"with (?:high probability|probability at least)|"
     r"otherwise|at (?:the |an? |this )?(?:optim|maxim|minim|solution|equilib|fixed|steady|stationary|boundary)\w*"
     r"|(?:on|in|within|outside)(?: of)? (?:the|its|this) (?:support|event|interval|region)"
     rf"|for (?:all |any |every |{_SYMBOL} )?(?:sufficiently )?{_KINDS}\b(?![\w ]{{0,12}}{_STATEMENT})"

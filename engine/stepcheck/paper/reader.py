@@ -14,7 +14,7 @@ from stepcheck.paper.links import Link, Role
 from stepcheck.paper.model import Manuscript
 from stepcheck.paper.notation import interpret, notation_of
 from stepcheck.paper.passages import Passage, passages
-from stepcheck.paper.prose import role_after
+from stepcheck.paper.prose import is_hedged, role_after
 from stepcheck.paper.reach import Maths, note_reach
 from stepcheck.paper.sources import PaperError, Sources
 from stepcheck.script import model
@@ -80,6 +80,7 @@ class _Reader:
     notation: Notation = field(default_factory=Notation)
     directives: Directives = field(default_factory=Directives)
     role: Role = Role.PLAIN
+    is_hedged: bool = False
     part: str = ""  # of a result: "statement", "proof", or "between" them
     results: int = 0
     displays: int = 0
@@ -128,6 +129,7 @@ class _Reader:
             self.role = Role.CONCLUSION if passage.kind == "statement" else Role.PLAIN
         elif passage.kind in ("display", "inline"):
             self.role = role_after(passage.before, self.role, self.part == "statement")
+            self.is_hedged = is_hedged(passage)
             self.displays += passage.kind == "display"
 
     def _links(self, maths: Maths, mentions: list[Node]) -> list[Link]:
@@ -208,6 +210,7 @@ class _Reader:
 
     def _placed(self, link: Link, passage: Passage) -> Link:
         link.is_inline, link.passage = passage.kind == "inline", self.displays
+        link.is_hedged = self.is_hedged and not (link.is_inline and link.is_bound)
         link.result = self.results if self.part else 0
         return link
 

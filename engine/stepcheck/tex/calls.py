@@ -6,7 +6,7 @@ import re
 from itertools import takewhile
 from typing import TYPE_CHECKING
 
-from stepcheck.tex.idioms import probability
+from stepcheck.tex.idioms import MINUS_ONE, probability
 from stepcheck.tex.keys import is_capital
 from stepcheck.tex.neutral import holds_arguments, items_of, joined, scripts_of
 from stepcheck.tex.syntax import NOTHING, Node
@@ -19,7 +19,12 @@ if TYPE_CHECKING:
     from stepcheck.tex.rows import Row
 
 _DENSITY = re.compile(r"[pq](_(theta|phi|psi)(_vec)?)?")
-_ORDERS = ("O", "o", "O_up", "o_up", "O_cal", "O_tilde", "O_cal_tilde")
+_ORDER = re.compile(r"(?:O|o|Theta|Omega|poly|polylog|negl)(?:_up|_cal)?(?:_tilde)?")
+_OTHER_PARAMETERS = {  # by law: the words for a last parameter, and the power of it that is the usual one
+    "Normal": {"precision": MINUS_ONE, "standard deviation": Node("number", "2")},
+    "Gamma": {r"(?<!inverse )scale": MINUS_ONE},
+    "Exponential": {r"(?<!inverse )scale|\bmean": MINUS_ONE},
+}
 _STATEMENTS = ("relation", "and", "or", "not")
 
 
@@ -33,7 +38,8 @@ def call(row: Row, name: Node) -> Node | None:
     is_raised = scripts_of(name)[1] is not NOTHING
     if operator and (name.text.startswith("'") or (is_raised and takes_operand)):
         raise Unreadable("a mean with a mark above it")
-    if is_bracket and stem(name) in _ORDERS and not phraser.usage.declared:  # two that look alike need not be equal
+    is_order = _ORDER.fullmatch(stem(name)) or (stem(name) == "omega" and "omega" not in phraser.usage.bare)
+    if is_bracket and is_order and not phraser.usage.declared:  # two that look alike need not be equal
         raise Unreadable("an order of growth")
     if operator and takes_operand:
         return Node(
@@ -133,7 +139,7 @@ def _known(phraser: Phraser, symbol: Node, inside: Node) -> Node | None:
         return Node("divergence", "", laws) if count == 2 == len(laws := phraser.listed(inside)) else None
     if name in LAWS or (name in ("N", "Gamma") and count > 1 + (name == "Gamma")):
         values, parameters = groups(phraser, inside, ";", "|")
-        law = Node("law", LAWS.get(name, "Normal" if name == "N" else name), parameters or values)
+        law = _law(phraser, LAWS.get(name, "Normal" if name == "N" else name), parameters or values)
         return Node("density", "", (law, *values)) if parameters else law
     meaning = usage.meanings.get(name) or {("Gamma", 1): "gamma", ("B_up", 2): "beta"}.get((name, count))
     if "Gamma" in usage.applied:
@@ -147,6 +153,15 @@ def _known(phraser: Phraser, symbol: Node, inside: Node) -> Node | None:
         if any(_is_event(each, name == "p") for each in events):
             return probability(events, given)
     return None
+
+
+def _law(phraser: Phraser, name: str, parameters: tuple[Node, ...]) -> Node:
+    """With a rate or a variance last, whatever the prose says that its last parameter is."""
+    for words, power in _OTHER_PARAMETERS.get(name, {}).items():
+        is_scale = name == "Gamma" and phraser.usage.has_scales
+        if parameters and (is_scale or (not parameters[-1].kids and phraser.usage.calls(parameters[-1].text, words))):
+            parameters = (*parameters[:-1], Node("pow", "", (parameters[-1], power)))
+    return Node("law", name, parameters)
 
 
 def _is_event(phrase: Node, is_density: bool) -> bool:
@@ -167,7 +182,10 @@ def _applied(phraser: Phraser, symbol: Node, inside: Node) -> Node:
         return Node("call", "", (symbol, *values))
     left, right = (sorted(map(_argument, group)) for group in (values, given))
     signature = "|".join(",".join(name for name, _ in group) for group in (left, right))
-    return Node("call", signature, (symbol, *[value for _, value in left + right]))
+    density = Node("call", signature, (symbol, *[value for _, value in left + right]))
+    if phraser.orders.setdefault(density, values) != values:
+        raise Unreadable(f"`{symbol.text}` with its arguments in two orders")
+    return density
 
 
 def _argument(phrase: Node) -> tuple[str, Node]:

@@ -130,6 +130,8 @@ def _weighted(reader: Interpreter, value: Node, measure: Node | None) -> Term | 
         return None
     if other == own:
         return node("E", reader.value(value), TRUE)
+    if other:
+        reader.guesses.add("nothing says that the second density has a total of 1")
     weighted = Node("mul", "", (other, value)) if other else value
     return node("E", reader.value(Node("div", "", (weighted, own))), TRUE)
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from stepcheck.terms import CaptureError, Term
+from stepcheck.tex.caveats import has_loose_constant, refuse_unmodelled
 from stepcheck.tex.chance import Setting, setting_of
 from stepcheck.tex.glossary import Glossary
 from stepcheck.tex.meaning import Interpreter
@@ -15,6 +16,8 @@ from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
 from stepcheck.tex.usage import Usage
 
+_ABSORBED = "a constant may have taken in other terms"
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -22,6 +25,7 @@ class Reading:
     doubts: frozenset[str]  # kinds of ambiguity, each of which can be flipped
     guesses: frozenset[str]  # why a counterexample to the term may be none to the text
     conventions: dict[Term, str]  # equations that the notation implies, in words
+    is_loose: bool = False  # it may hold only up to a constant or the like, so nothing is built on it
 
 
 @dataclass(eq=False)
@@ -55,9 +59,11 @@ class Notation:
         if key not in self._read:
             phraser, reader = Phraser(self.usage, flipped), Interpreter(self.glossary, setting)
             try:
-                term = reader.read(phraser.whole(formula))
+                refuse_unmodelled(phrase := phraser.whole(formula), self.usage, self.glossary.uses)
+                term, is_loose = reader.read(phrase), has_loose_constant(phrase, self.usage)
+                guesses = {*reader.guesses, *self.usage.guesses, *[_ABSORBED] * is_loose}
                 conventions = {reader.shapes.fitted(each): words for each, words in reader.conventions.items()}
-                self._read[key] = Reading(term, frozenset(phraser.doubts), frozenset(reader.guesses), conventions)
+                self._read[key] = Reading(term, frozenset(phraser.doubts), frozenset(guesses), conventions, is_loose)
             except (Unreadable, CaptureError) as error:
                 self._read[key] = str(error)
         found = self._read[key]

@@ -14,6 +14,7 @@ BLANK = "blank"  # begins the name of an empty box
 _NAME = re.compile(r"[^\W\d_][\w.-]*")
 _REFERENCE = re.compile(r"\\(?:eq|c|C|auto)?ref\{([^}]*)\}|\((\w+(?:\.\w+)?)\)")
 _THOUSANDS = re.compile(r"(?:\\[, ]|[ ~]|\{,\})[0-9]{3}(?![0-9])")
+_WEAKER = re.compile(r"[dDL]|(?:in)?(?:law|dist\w*)\.?|\+?(?:[cC]|const\.?)|\+|\\cdot|[.?]")  # over `=`, as "in law"
 _BARE = ("RELATION", "SIGN", "TIMES", "SEPARATOR", "BAR", "WORDS")  # braces round one of these only change its spacing
 _SIMPLE = {
     **{text: ("SIGN", value) for text, value in words.SIGNS.items()},
@@ -96,6 +97,8 @@ class _Lexer:
             yield Lexeme(*_SIMPLE[text], place)
         elif text in "0123456789.":
             yield self._number(token)
+        elif text == "c" and stream.ahead(4) == "onst":
+            yield Lexeme("LETTER", "const", place.joined([stream.take() for _ in "onst"][-1].place))
         elif text.isalpha():
             yield Lexeme("LETTER", text, place)
         elif text == "{":
@@ -243,7 +246,8 @@ class _Lexer:
         elif kind in ("RELATION", "ARROW"):
             remark = text_of(note)
             imposed = base[0].text == "eq" and re.search(r"\bdef\b|!|\\Delta|\\triangle|\bset\b", remark)
-            yield base[0]._replace(text="define" if imposed else base[0].text, place=place)
+            is_weaker = base[0].text == "eq" and _WEAKER.fullmatch(re.sub(r"\\(?:math|text|rm)\w*|[{}\s]", "", remark))
+            yield base[0]._replace(text="define" if imposed else "alike" if is_weaker else base[0].text, place=place)
             yield from _citations(remark, place) or [Lexeme("CITE", "", place)]
         else:
             yield Lexeme("UNKNOWN", r"\overset", place)

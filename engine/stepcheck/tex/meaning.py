@@ -38,7 +38,6 @@ from stepcheck.tex.tokens import Unreadable
 MAX_DIGITS = 1_000
 _CONSTANTS = {"pi": make("pi"), "oo": INFINITY, "e": node("exp", ONE)}
 _COUNTS = {"beta": 2, "binom": 2, "floor": 1, "ceil": 1, "sign": 1, **dict.fromkeys(FUNCTIONS, 1)}
-_SOME_CONSTANT = ("const", "constant", "cst")
 _CONSTRUCTS = {"tuple": "a list of values", "set": "a set", "law": "a distribution used as a value"}
 
 
@@ -148,6 +147,8 @@ class Interpreter:
             size = self.shapes.fresh()
             self.shapes.arrays[size, size] = None
             return node("eye", size)
+        if name == "I" and not phrase.kids:
+            self.guesses.add("`I` may be an identity matrix")
         if name.startswith(BLANK):
             self.guesses.add("it has a blank to be filled in")
         if name == "0_vec":
@@ -196,8 +197,6 @@ class Interpreter:
         term = self.named(key_of(phrase), name, arguments, False)
         if term.random and not phrase.text and (head.text.endswith("_up") or len(head.text.partition("_")[0]) > 2):
             self.guesses.add(f"`{head.text}` may be a property of a distribution")
-        if head.text in ("Theta", "Omega"):
-            self.guesses.add("an order of growth is not a function")
         conventions.note_density(self, phrase, term)
         conventions.note_distribution_function(self, phrase, term)
         return term
@@ -256,7 +255,6 @@ class Interpreter:
             inside = binders.membership(self, self.number(left), right)
             return inside if op == "member" else node("not", inside)
         sides = self._sides(phrase)
-        self._note_absorbing_constants(phrase.kids)
         if op == "propto":
             return binders.proportion(self, phrase, [self.shapes.number(side) for side in sides])
         if op not in RELATIONS:
@@ -269,14 +267,6 @@ class Interpreter:
         if op in ("lt", "le") and sides[1] is INFINITY:
             return node("defined", sides[0])
         return node(op, *(self.shapes.alike(sides) if op in ("eq", "ne") else map(self.shapes.number, sides)))
-
-    def _note_absorbing_constants(self, sides: Sequence[Node]) -> None:
-        """`+ const` is another number wherever it stands, and so may a `+ C` be that ends both sides."""
-        counts = [sum(each.text.lower() in _SOME_CONSTANT for each in symbols(side)) for side in sides]
-        if max(counts) > 1:
-            raise Unreadable("two constants that have no names")
-        if any(counts) or all(side.kind == "add" and side.kids[-1] == Node("symbol", "C") for side in sides):
-            self.guesses.add("a constant may have taken in other terms")
 
     def _sides(self, relation: Node) -> list[Term]:
         """A set or a tuple is taken as a whole, and so is whatever is said to equal one, or to equal an event."""

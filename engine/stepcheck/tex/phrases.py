@@ -13,6 +13,7 @@ A phrase is a Node of one of these kinds, with these kids:
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -26,11 +27,13 @@ from stepcheck.tex.lexemes import MAX_NESTING
 from stepcheck.tex.neutral import joined
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
-from stepcheck.tex.usage import Usage, is_label, is_raised_twice, layers, parts, spelling, stem
+from stepcheck.tex.usage import Usage, is_label, is_raised_twice, is_simple, layers, parts, spelling, stem
 
 _QUANTIFIERS = {"for all": "all", "for some": "any"}
 _TOO_DEEP = f"more than {2 * MAX_NESTING} operations within each other"
 _LISTING = ("and", "with", "where", "such that", "s.t.")  # words that a comma could stand for
+_CASE = re.compile(r"(?:\W|\b(?:if|for|all|when|whenever|where|with|provided|and|or)\b)*", re.I)
+_OTHERWISE = re.compile(r"\W*(?:otherwise|else(?:where)?|(?:in|for) all other \w+|o\W?w)?\W*", re.I)
 _FENCES = {"|": "abs", "‖": "norm"}
 _CONSTRUCTS = {
     "dots": "an ellipsis whose pattern is not clear", "evaluated": "a bar with nothing before it",
@@ -46,6 +49,7 @@ class Phraser:
     flipped: frozenset[str] = frozenset()
     doubts: set[str] = field(default_factory=set)
     bound: list[str] = field(default_factory=list)
+    orders: dict[Node, tuple[Node, ...]] = field(default_factory=dict)  # each density's values, as they were written
     _done: dict[tuple[Node, tuple[str, ...]], Node] = field(default_factory=dict)
 
     def choose(self, doubt: str, likelier: bool) -> bool:
@@ -177,9 +181,13 @@ class Phraser:
 
     def _case(self, line: Node) -> tuple[Node, Node]:
         contents = [kid for cell in line.kids for kid in cell.kids if kid.kind != "words"]
-        if len(contents) == 1 and contents[0].kind == "list":
+        words = " ".join(each.text for each in line.walk() if each.kind == "words")
+        if is_one_cell := len(contents) == 1 and contents[0].kind == "list":
             contents = parts(contents[0])
-        if not contents:
+        is_said = (_CASE if contents[1:] else _OTHERWISE).fullmatch(words) and not (
+            is_one_cell and "or" in words.split()
+        )
+        if not contents or not is_said:
             raise Unreadable("a case given in words")
         conditions = [self.phrase(each) for each in contents[1:]]
         return self.phrase(contents[0]), joined("and", conditions) if conditions else NOTHING
@@ -256,6 +264,7 @@ class Phraser:
                     rest = Node("scripted", primes, (NOTHING, NOTHING, above))
                     return Node("filled", name[0], tuple(map(self.phrase, _sizes(below)))), rest
             entries = parts(below)
+            labels += ["order"] * (below[:2] == ("fence", "(") and is_simple(below.kids[0]))  # X_(1) is not X_1
             if len(entries) == 1 and below.kind == "number" and (name, len(below.text)) in self.usage.families:
                 entries = [Node("number", digit) for digit in below.text]
             if len(entries) == 2 and [each.text for each in entries].count("dot") == 1:

@@ -108,6 +108,8 @@ class Row:
     def factor(self) -> Node:
         if not self.items:
             raise Unreadable("an operator with nothing after it")
+        if _is_slashed_derivative(self.items[:5]) and stem(self.ahead) not in self.phraser.usage.declared:
+            self.items[:5] = [Node("frac", "", (joined("row", self.items[:2]), joined("row", self.items[3:5])))]
         item, phraser = self.items.pop(0), self.phraser
         core = unwrapped(item)
         if item.text in ("+", "-", "negation"):
@@ -158,6 +160,8 @@ class Row:
             argument = self.operand()
         if exponent is not NOTHING and phraser.phrase(exponent) == MINUS_ONE:
             name, exponent = f"a{name}", NOTHING
+        if name == "log" and base is NOTHING and phraser.usage.base and phraser.choose("base", True):
+            base = Node("number", phraser.usage.base)
         if name == "log" and base is NOTHING and any(each.kind == "number" for each in argument.walk()):
             base = next((Node("number", each) for each in BASES if phraser.choose(each, False)), NOTHING)
         value = Node("function", name, (argument,))
@@ -257,6 +261,12 @@ def domain_of(phraser: Phraser, entry: Node, above: Node) -> tuple[Node, list[No
     if signs == ["ge"]:
         return Node("range", "", (phrase(sides[1]), INFINITE if above is NOTHING else phrase(above))), []
     return domain_of(phraser, variable_of(entry), above)[0], [phrase(entry)]
+
+
+def _is_slashed_derivative(items: Sequence[Node]) -> bool:
+    """As `dy/dx` is."""
+    is_slashed = len(items) == 5 and items[2].text == "/" and stem(items[0]) == stem(items[3])
+    return is_slashed and items[3].text in ("d", "d_up", "partial") and bool(stem(items[1]) and stem(items[4]))
 
 
 def _prefixed(prefix: str, name: Node) -> Node:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -11,6 +12,7 @@ from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.vocabulary import LETTERS
 
 _FUNCTION_LETTERS = ("f", "g", "h", "F", "G", "phi", "varphi", "Phi", "psi")
+_MAPPING = r"\b(?:function|map|mapping|activation|nonlinearity|sigmoid|entropy|cdf)\b(?! of)"
 _LABELS = ("star", "dagger", "plus", "minus", "circ", "perp")
 
 
@@ -95,6 +97,17 @@ class Usage:
     ranges: dict[str, tuple[Node, Node]] = field(default_factory=dict)  # an index's first limits
     declared: dict[str, bool] = field(default_factory=dict)  # in a script: whether each name is a function
     meanings: dict[str, str] = field(default_factory=dict)  # functions that the prose names
+    descriptions: dict[str, str] = field(default_factory=dict)  # the prose's words for each name; `x^` for `x^k`
+    has_scales: bool = False  # the prose gives gamma laws by their scale, not their rate
+    base: str = ""  # of a plain `log`, if the prose gives a number
+    guesses: set[str] = field(default_factory=set)  # why no counterexample in this text is certain
+
+    def describe(self, name: str, words: str) -> None:
+        self.descriptions[name] = f"{self.descriptions.get(name, '')};{words}"
+
+    def calls(self, name: str, words: str) -> bool:
+        """Whether the prose describes the name by this pattern."""
+        return name in self.descriptions and bool(re.search(words, self.descriptions[name]))
 
     def survey(self, formulas: Iterable[Node]) -> Usage:
         formulas = list(formulas)
@@ -181,6 +194,8 @@ class Usage:
             return is_simple(inside) and not bare, not bare
         if is_simple(inside) or (applied and not bare):
             return True, bare and not is_upright
+        if self.calls(stem(name), _MAPPING):
+            return True, True
         if bare and not applied:
             return False, False
         return is_upright or (stem(name) in _FUNCTION_LETTERS and bracket.text == "("), True

@@ -25,7 +25,7 @@ class Context:
     said: list[Said] = field(default_factory=list)
     labelled: dict[str, list[Said]] = field(default_factory=dict)
     defining: dict[Node, list[Said]] = field(default_factory=dict)  # by the left side, as it is written
-    unread: set[str] = field(default_factory=set)  # the letters of maths that had no reading
+    unread: set[str] = field(default_factory=set)  # the letters of maths that cannot be used
     _runs: dict[Link, Said] = field(default_factory=dict)  # each chain of equations so far, by its last link
     _proved_on: dict[Link, frozenset[str]] = field(default_factory=dict)  # the doubts that were flipped
     _passed: set[Link] = field(default_factory=set)
@@ -35,7 +35,7 @@ class Context:
         self._passed.add(link)
         if limits:
             self._proved_on[link] = limits.flipped
-        if link.unread:
+        if link.unread or ((reading := link.reading()) and reading.is_loose):
             self.unread.update(link.letters)
         if verdict is Verdict.REFUTED and link.previous:  # the slip may be in the side before
             self._withdraw(link.previous)
@@ -97,7 +97,7 @@ class Context:
         sentences: dict[Place, int] = {}
         for said in [*_connected([*cited, *others], step.letters), None]:
             reading = said.link.as_read_by(step, said.formula, said.limits.flipped) if said else own
-            if said and reading and reading.term not in found:
+            if said and reading and not reading.is_loose and reading.term not in found:
                 premise = premise_of(said, reading, step, in_force, said in cited)
                 premise = premise._replace(
                     sentence=sentences.setdefault(said.link.sentence or said.link.place, len(sentences))
