@@ -142,6 +142,8 @@ def test_a_sign_follows_from_the_signs_of_the_parts():
         ("x > 0", ["p", "not p", "y > 0", "x > 1", "x >= 0"], False),
         ("x + y > 0", ["x > 0", "y < 0"], False),
         ("x + y = 0", ["x > 0", "y = 0"], False),
+        ("x + 1 + y > 0", ["x > 0"], False),
+        ("x * k * y = 0", ["y = 0"], True),
         ("x^3 >= 0", [], False),
         ("x^n <= 0", ["x <= 0"], False),
         ("x^n = 0", ["x = 0"], False),
