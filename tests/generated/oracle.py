@@ -12,7 +12,7 @@ from stepcheck.refute import Effort, sampling
 from stepcheck.refute.judgement import Finding
 from stepcheck.refute.sampling import Allowance, judgements
 from stepcheck.refute.search.problem import Problem, problem
-from stepcheck.script import parse_script
+from stepcheck.script import parse_script, steps_of
 from stepcheck.script.model import Assume, Let
 
 BUDGETS = (3_000, *[400] * 49)  # taken in turn
@@ -72,7 +72,7 @@ def outcome(step):
 
 def _outcome(step, library):
     script = parse_script(step.script)
-    if script.problems:
+    if script.problems or not steps_of(script.items):  # a line that starts with `+ ` continues the one above
         return Outcome("ill-sorted")
     checker = Checker(library, BUDGETS[step.number % len(BUDGETS)], abandoned={"0 advice": ""})
     with _thrifty(SHORTER_HUNT if step.mutation else HUNT):

@@ -91,3 +91,12 @@ def test_terms_with_one_digest_are_still_ordered():
     first, second = (power(number(3), number(exponent)) for exponent in (-1, -2))
     assert first.digest == second.digest
     assert sorted([first, second]) == sorted([second, first])
+
+
+def test_a_term_stays_the_only_one_of_its_form_however_many_come_after_it(monkeypatch):
+    monkeypatch.setattr("stepcheck.terms.term._MOST_RECENT", 4)
+
+    def sums():
+        return [add(x, add(variable(f"u{place}"), y)) for place in range(50)]
+
+    assert all(first is second for first, second in zip(sums(), sums(), strict=True))
