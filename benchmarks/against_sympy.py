@@ -106,7 +106,7 @@ def main() -> None:
         median = statistics.median(seconds for _, seconds in results)
         total = sum(results[place][1] for place in both)
         decided = sum(each[0] for each in results)
-        print(f"{name:10} decides {decided}; median {median * 1000:.0f} ms; {total:.1f} s on those")
+        print(f"{name:10} decides {decided}; median {median * 1000:.1f} ms; {total:.1f} s on those")
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ from stepcheck.interruption import Interrupted, heed, interrupt_when
 MEMORY_LIMIT = 4 << 30
 TIME_TO_READ = 120.0  # seconds for all that comes before a file's first task
 GRACE = 10.0  # seconds past a limit, after which a worker that nobody killed ends itself
-_MOST_UNCOLLECTED = 1_500_000  # objects; steps leave few cycles, and looking for them is slow
+_MOST_UNCOLLECTED = 750_000  # objects; steps leave few cycles, and looking for them is slow
 _LULL = 1.0  # seconds without an order, after which garbage is collected
 
 
