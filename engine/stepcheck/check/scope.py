@@ -97,7 +97,7 @@ class Scope:
     steps: Lemmas | None = None
     results: tuple[Lemma, ...] = ()  # theorems, lemmas, axioms, admitted and labelled steps
     named: dict[str, tuple[Lemma, ...]] = field(default_factory=dict)  # the results
-    places: dict[Term, tuple[int, ...]] = field(default_factory=dict)  # of the hypotheses on each variable
+    places: dict[Term, set[int]] = field(default_factory=dict)  # of hypotheses on each variable, in any related scope
     granted: tuple[Term, ...] = ()  # the user's axioms and admitted steps, which a counterexample must respect
     settled: dict[Term, Theorem] = field(default_factory=dict)  # conditions met so far, shared by all scopes
     unproved: frozenset[str | int] = frozenset()  # results and steps that failed unexpectedly, by name or else by index
@@ -140,20 +140,25 @@ class Scope:
             count = len(self.hypotheses)
             chosen, linked = set(range(count - _NEWEST, count)), claim.free
             for _ in range(2):
-                chosen.update(place for each in linked for place in self.places.get(each, ()))
+                chosen.update(place for each in linked for place in self._places_of(each))
                 linked = linked.union(*[self.hypotheses[place].core.free for place in chosen])
             self._around[claim] = self.assuming_only(self.hypotheses[place] for place in sorted(chosen))
         return self._around[claim]
+
+    def _places_of(self, variable: Term) -> Iterator[int]:
+        own = (place for place in self.places.get(variable, ()) if place < len(self.hypotheses))
+        return (place for place in own if variable in self.hypotheses[place].core.free)
 
     @cached_property
     def _around(self) -> dict[Term, Scope]:
         return {}
 
     def assuming(self, *hypotheses: Hypothesis) -> Scope:
-        added, places = tuple(each for each in hypotheses if each.core is not TRUE), self.places.copy()
+        added = tuple(each for each in hypotheses if each.core is not TRUE)
         for place, hypothesis in enumerate(added, len(self.hypotheses)):
-            places |= {each: (*places.get(each, ()), place) for each in hypothesis.core.free}
-        return replace(self, hypotheses=self.hypotheses + added, places=places)
+            for each in hypothesis.core.free:
+                self.places.setdefault(each, set()).add(place)
+        return replace(self, hypotheses=self.hypotheses + added)
 
     def assuming_only(self, hypotheses: Iterable[Hypothesis]) -> Scope:
         return replace(self, hypotheses=(), places={}).assuming(*hypotheses)
