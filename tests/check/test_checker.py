@@ -2,9 +2,13 @@ import pytest
 
 from stepcheck.check.checker import check_script
 from stepcheck.check.judge import Judge
-from stepcheck.check.results import StepResult
+from stepcheck.check.results import Fact, StepResult
+from stepcheck.check.scope import Hypothesis, Scope
 from stepcheck.render.text import script_text
 from stepcheck.script import parse_script, read_script
+from stepcheck.script.errors import START
+from stepcheck.search import Rulebook, empty_context
+from stepcheck.terms import ZERO, less, variable
 
 
 def results(source, **options):
@@ -141,3 +145,17 @@ def test_a_result_that_is_imported_along_many_paths_counts_once(tmp_path):
 
 def test_a_corner_is_the_only_need_of_a_derivative():
     assert needs("let x : real\ndiff(max(x, 1), x) = indicator(x > 1)") == ["x != 1"]
+
+
+def test_among_many_hypotheses_those_near_a_claim_are_the_scopes_own():
+    def hypothesis(name):
+        statement = less(ZERO, variable(name))
+        return Hypothesis(Fact("hypothesis", name, statement), statement, START)
+
+    outer = Scope(empty_context(Rulebook([]))).assuming(*[hypothesis(f"a{k}") for k in range(50)])
+    newest = [hypothesis(f"b{k}") for k in range(8)]
+    with_x, with_y = (outer.assuming(hypothesis(name), *newest) for name in "xy")
+    claim = less(variable("a3"), variable("x"))
+    assert [each.fact.name for each in with_x.around(claim).hypotheses[:-8]] == ["a3", "x"]
+    assert [each.fact.name for each in with_y.around(claim).hypotheses[:-8]] == ["a3"]
+    assert [each.fact.name for each in outer.around(claim).hypotheses[:-8]] == ["a3"]
