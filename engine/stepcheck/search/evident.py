@@ -22,11 +22,8 @@ def _evident(ctx: Context, goal: Term) -> Theorem | None:
     if core.op in ("variable", "apply"):
         return None if subjects(core).isdisjoint(spoken_of(ctx, quantified=True)) else ctx.prove(goal)
     if core.op == "all" and core.random and costly(core):  # then a fact about the outcome is needed
-        return (
-            ctx.prove(goal)
-            if any(law.conclusion.random and law.conclusion.op != "member" for _, law in local_laws(ctx))
-            else None
-        )
+        said = (law.conclusion for _, law in local_laws(ctx))
+        return ctx.prove(goal) if any(each.random and each.op != "member" for each in said) else None
     if (facts := all_that_bears_on(ctx, goal)) is not None:
         return ctx.remember(("evident", goal), lambda: attempt(ctx.obvious, goal, *facts))
     return ctx.prove(goal)
