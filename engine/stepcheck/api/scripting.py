@@ -12,14 +12,14 @@ from stepcheck.api.inference import Uses, is_letter
 from stepcheck.api.notations import FORMULA, Spelling, Survey, survey
 from stepcheck.api.parts import Part, as_script, as_side, as_statement, declared_by, parts_of
 from stepcheck.api.results import InputError
-from stepcheck.render.declarations import declarations, head_of
+from stepcheck.render.declarations import declarations
 from stepcheck.render.text import script_text
 from stepcheck.script import parse_script
 from stepcheck.script.functions import CONSTANTS
 from stepcheck.script.model import Assume, Chain, Define, Let, Problem, Script
 from stepcheck.script.reader import BUILT_IN_NAMES
 from stepcheck.script.tokens import lines_of_tokens
-from stepcheck.terms import ONE, WHOLE, Kind, Term, node, sort_of, substitute, variable
+from stepcheck.terms import ONE, WHOLE, Kind, Term, head_of, node, sort_of, substitute, variable
 from stepcheck.tex.keys import is_capital
 
 if TYPE_CHECKING:

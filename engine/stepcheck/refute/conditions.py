@@ -10,25 +10,24 @@ from stepcheck.terms import (
     ONE,
     SCALAR,
     TRUE,
+    TWO,
     WHOLE,
     ZERO,
     Kind,
     Term,
     make,
     node,
-    number,
     shape,
     sort_of,
 )
 
 Ranked = tuple[int, Term]  # how seldom it is what was forgotten, and the condition
 
-_TWO = number(2)
 _BOUNDS = {
-    Kind.NAT: [(0, "ge", ONE), (3, "ge", _TWO), (5, "le", ONE)],
+    Kind.NAT: [(0, "ge", ONE), (3, "ge", TWO), (5, "le", ONE)],
     Kind.REAL: [
         (0, "ne", ZERO), (0, "ge", ZERO), (0, "gt", ZERO), (2, "ne", ONE), (2, "le", ONE), (2, "lt", ONE),
-        (4, "ge", ONE), (4, "gt", ONE), (4, "le", ZERO), (4, "lt", ZERO), (4, "ge", _TWO),
+        (4, "ge", ONE), (4, "gt", ONE), (4, "le", ZERO), (4, "lt", ZERO), (4, "ge", TWO),
     ],
 }  # fmt: skip
 

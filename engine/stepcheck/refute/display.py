@@ -12,7 +12,6 @@ from stepcheck.refute.meaning import Evaluator
 from stepcheck.refute.meaning.algebra import Row
 from stepcheck.refute.meaning.chance import Unset, outcomes
 from stepcheck.refute.meaning.point import Env
-from stepcheck.refute.meaning.syntax import head
 from stepcheck.refute.meaning.variables import body_of, coefficients, period_of, recurrence_slack
 from stepcheck.refute.plotting import plot
 from stepcheck.refute.search.problem import Problem
@@ -21,7 +20,7 @@ from stepcheck.refute.values.matrices import Matrix
 from stepcheck.refute.values.signals import Budget, Exhausted, NoValue, Value
 from stepcheck.refute.values.spans import PLAIN
 from stepcheck.refute.witness import Space, Witness
-from stepcheck.terms import Kind, Term, node, number, sort_of, variable
+from stepcheck.terms import Kind, Term, head_of, node, number, sort_of, variable
 
 _DIGITS = 6
 _MOST_ENTRIES = 12  # of a recurrence
@@ -166,7 +165,7 @@ def _witness(task: Problem, judgement: Judgement) -> Witness:
     if judgement.other:
         moved, value, sides = judgement.other
         left, right = map(text, sides)
-        notes.append(f"with {head(moved).data.name} = {text(value)} instead, the sides are {left} and {right}")
+        notes.append(f"with {head_of(moved).data.name} = {text(value)} instead, the sides are {left} and {right}")
     left, right = _distinct(judgement.sides, not ev.numerical) or ("false", "")
     return Witness(
         tuple(values),

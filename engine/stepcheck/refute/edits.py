@@ -11,6 +11,7 @@ from stepcheck.terms import (
     ONE,
     RELATIONS,
     SCALAR,
+    TWO,
     WHOLE,
     Kind,
     Term,
@@ -26,7 +27,6 @@ from stepcheck.terms import (
 Edit = tuple[int, Term]  # how unlikely the slip is, and the edited term
 
 _MOST_PARTS = 600  # of a term that is edited: the work grows as their square
-_TWO = number(2)
 _NUMERIC = (Kind.NAT, Kind.INTEGER, Kind.REAL, Kind.MATRIX)
 _OTHER_OPERATORS = {
     "eq": ("le", "ge"), "lt": ("le", "gt"), "gt": ("ge", "lt"), "le": ("ge",), "ge": ("le",), "ne": ("eq",),
@@ -83,7 +83,7 @@ def _doubled_and_halved(term: Term) -> list[Term]:
     """A number or a fraction stays one."""
     top, bottom = term.args if term.op == "div" else (term, ONE)
     if top.op != "number" or bottom.op != "number" or not bottom.data:
-        return [_times(_TWO, term), node("div", term, _TWO)]
+        return [_times(TWO, term), node("div", term, TWO)]
     values = [factor * top.data / bottom.data for factor in (2, Fraction(1, 2))]
     return [
         node("div", number(each.numerator), number(each.denominator)) if each.denominator > 1 else number(each)
@@ -132,7 +132,7 @@ class _Editor:
         if op in ("mul", "add") or (op == "div" and args[1].kind in SCALAR):
             for place in range(op == "div", len(args)):
                 rest = (*args[:place], *args[place + 1 :])
-                yield (4 if op == "add" else 1 if args[place] is _TWO else 2), (add if op == "add" else mul)(*rest)
+                yield (4 if op == "add" else 1 if args[place] is TWO else 2), (add if op == "add" else mul)(*rest)
         if op in _REVERSIBLE and args[1].op not in ("true", "given"):
             yield 2, term.with_args(args[::-1])
         if op in ("apply", "entry") and len(args) == 3:
@@ -170,7 +170,7 @@ class _Editor:
             yield 2, node("transpose", term)
             yield from [(2, node("inv", term))] if size and size[0] is size[1] else []
         elif term.op != "number":
-            yield 2, node("pow", term, _TWO)
+            yield 2, node("pow", term, TWO)
             yield 3, node("div", ONE, term)
             yield 4, node("sqrt", term)
             yield from [(2, node("abs", term))] if _is_name(term) else []

@@ -14,10 +14,9 @@ from stepcheck.refute.meaning.evaluator import Outcome
 from stepcheck.refute.meaning.logic import COMPARISONS, side
 from stepcheck.refute.meaning.point import Cell, Point
 from stepcheck.refute.meaning.probability import holds
-from stepcheck.refute.meaning.syntax import head
 from stepcheck.refute.values.arithmetic import compare
 from stepcheck.refute.values.signals import NoValue, Tie, Undecided, Undefined, Value
-from stepcheck.terms import Kind, Term
+from stepcheck.terms import Kind, Term, head_of
 
 PRECISION = 128  # bits
 FINE_PRECISION = 2048
@@ -135,7 +134,7 @@ def _along(ev: Evaluator, variable: Term) -> list[Point]:
         raise Undecided
     probe = ev.elsewhere(point)
     probe.value(variable)
-    owner = head(variable)
+    owner = head_of(variable)
     cells = [
         cell for cell in probe.read if cell.variable is owner and cell.role in ("real", "integer", "nat", "choice")
     ]

@@ -6,14 +6,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from stepcheck.render.text import script_text
-from stepcheck.terms import Kind, Term, shape, sort_of
+from stepcheck.terms import Kind, Term, head_of, shape, sort_of
 
 _SORTS = {Kind.BOOL: "event", Kind.ELEMENT: "real"}
-
-
-def head_of(term: Term) -> Term:
-    """The variable of `a[i]`, of `f(x)` or of a matrix with its shape."""
-    return head_of(term.args[0]) if term.op in ("shaped", "apply") else term
 
 
 def declarations(terms: Sequence[Term], defined: Sequence[Term] = ()) -> Iterator[str]:

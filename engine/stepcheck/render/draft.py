@@ -6,11 +6,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from stepcheck.check.results import FileResult, StepResult, Verdict
-from stepcheck.render.declarations import declarations, head_of
+from stepcheck.render.declarations import declarations
 from stepcheck.render.screen import printable
 from stepcheck.render.text import script_text
 from stepcheck.script import parse_script
-from stepcheck.terms import RELATIONS, Term, sort_of, substitute, variable
+from stepcheck.terms import RELATIONS, Term, head_of, sort_of, substitute, variable
 
 
 def draft(files: Sequence[FileResult]) -> str:

@@ -11,9 +11,7 @@ from stepcheck.search.matching import matches
 from stepcheck.search.polynomials import factors, is_literal_power, monomials
 from stepcheck.search.registry import EARLY_SIMPLIFIERS, SIMPLIFIERS, attempt
 from stepcheck.search.rewriting import by_algebra, chain, from_parts, map_parts, replaced, then_simplify
-from stepcheck.terms import Kind, Term, mul, number, power
-
-_TWO = number(2)
+from stepcheck.terms import TWO, Kind, Term, mul, number, power
 
 
 def normalize(ctx: Context, term: Term) -> Theorem:
@@ -76,7 +74,7 @@ def _without_square(ctx: Context, term: Term) -> Theorem | None:
     """Lower the degree of an atom whose square the library knows, such as an indicator."""
     base, exponent = term.args[0], term.args[1].data
     for law in ctx.engine.rulebook.with_role("square", base.op):
-        if square := by_law(ctx, law, power(base, _TWO)):
+        if square := by_law(ctx, law, power(base, TWO)):
             regrouped = mul(power(base, number(exponent % 2)), power(square.left, number(exponent // 2)))
             return chain(by_algebra(ctx, term, regrouped), replaced(ctx, regrouped, square))
     return None

@@ -164,7 +164,9 @@ def bounds(ctx: Context, atom: Term) -> list[Instance]:
 
 
 def _about(ctx: Context, atom: Term, with_library: bool) -> list[Theorem]:
-    find = bounds if with_library or atom.op == "variable" else local_instances
+    if atom.op == "variable":
+        return []
+    find = bounds if with_library else local_instances
     return ctx.remember((find, atom, ctx.engine.nesting > 1), lambda: _as_premises(ctx, find(ctx, atom)), [])
 
 

@@ -7,9 +7,7 @@ from collections.abc import Callable, Mapping
 import sympy
 
 from stepcheck.symbolic.vocabulary import ASSUMPTIONS, Untranslatable
-from stepcheck.terms import INTEGERS, ONE, REALS, ZERO, Kind, Term, add, negation, node, number
-
-_TWO = number(2)
+from stepcheck.terms import INTEGERS, ONE, REALS, TWO, ZERO, Kind, Term, add, negation, node
 
 # Each implies some of those after it, which then need not be stated.
 PREDICATES: dict[str, Callable[[Term], Term]] = {
@@ -18,8 +16,8 @@ PREDICATES: dict[str, Callable[[Term], Term]] = {
     "negative": lambda x: node("lt", x, ZERO),
     "nonnegative": lambda x: node("ge", x, ZERO),
     "nonpositive": lambda x: node("le", x, ZERO),
-    "even": lambda x: node("member", node("div", x, _TWO), INTEGERS),
-    "odd": lambda x: node("member", node("div", add(x, ONE), _TWO), INTEGERS),
+    "even": lambda x: node("member", node("div", x, TWO), INTEGERS),
+    "odd": lambda x: node("member", node("div", add(x, ONE), TWO), INTEGERS),
     "integer": lambda x: node("member", x, INTEGERS),
     "noninteger": lambda x: negation(node("member", x, INTEGERS)),
     "nonzero": lambda x: node("ne", x, ZERO),

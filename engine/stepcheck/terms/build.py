@@ -5,7 +5,7 @@ from __future__ import annotations
 from stepcheck.terms.sorts import Kind, Sort, Symbol
 from stepcheck.terms.term import Term, make, number
 
-ZERO, ONE, MINUS_ONE = number(0), number(1), number(-1)
+ZERO, ONE, TWO, MINUS_ONE = number(0), number(1), number(2), number(-1)
 TRUE, FALSE = make("true"), make("false")
 NATURALS, INTEGERS, REALS, ANYTHING = make("naturals"), make("integers"), make("reals"), make("anything")
 INFINITY, EULER = make("oo"), make("e")

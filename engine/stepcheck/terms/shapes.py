@@ -54,3 +54,8 @@ def unit(model: Term, row: Term, column: Term) -> Term:
     rows, columns = shape(model) or (ZERO, ZERO)
     down = node("basis", row, rows)
     return down if column is columns is ONE else mul(down, node("transpose", node("basis", column, columns)))
+
+
+def head_of(term: Term) -> Term:
+    """The variable of `a`, `a[i]` or `f(x)`, whether or not it is a matrix."""
+    return head_of(term.args[0]) if term.op in ("apply", "shaped") else term

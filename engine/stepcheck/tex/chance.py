@@ -5,11 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from stepcheck.terms import DISTRIBUTIONS, TRUE, Kind, Term, conjunction, equal, make, mul, node
+from stepcheck.terms import DISTRIBUTIONS, TRUE, TWO, Kind, Term, conjunction, equal, make, mul, node
 from stepcheck.tex.glossary import CHANCE, Glossary
 from stepcheck.tex.idioms import difference
 from stepcheck.tex.keys import is_capital, key_of, symbols
-from stepcheck.tex.replacing import TWO
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
 from stepcheck.tex.vocabulary import DISCRETE

@@ -6,10 +6,9 @@ import re
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from stepcheck.terms import ONE, Kind, Term, add, equal, node
+from stepcheck.terms import ONE, TWO, Kind, Term, add, equal, node
 from stepcheck.tex.idioms import INFINITE, UNIT, difference, probability
 from stepcheck.tex.keys import key_of
-from stepcheck.tex.replacing import TWO
 from stepcheck.tex.syntax import NOTHING, Node
 from stepcheck.tex.tokens import Unreadable
 

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from stepcheck.terms import Term, node, number
-
-TWO = number(2)
+from stepcheck.terms import TWO, Term, node
 
 
 def replaced(term: Term, values: Mapping[Term, Term]) -> Term:

@@ -14,9 +14,9 @@ from typing import NamedTuple
 
 from stepcheck.check.papers.generality import DERIVATIVES, symbol_of
 from stepcheck.check.papers.premises import Premise, is_name
-from stepcheck.terms import BINDERS, CaptureError, Kind, Term, bind, node, opened, parts, shape, substitute
+from stepcheck.terms import BINDERS, TWO, CaptureError, Kind, Term, bind, node, opened, parts, shape, substitute
 from stepcheck.tex.binders import SQUARED
-from stepcheck.tex.replacing import TWO, instantiated
+from stepcheck.tex.replacing import instantiated
 
 MOST_SIZE = 1_500
 MOST_FORMS = 120

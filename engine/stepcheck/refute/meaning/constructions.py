@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from stepcheck.refute.meaning.syntax import head, is_infinite, shift, unfolded, within_binders
-from stepcheck.terms import OVER_OUTCOMES, Kind, Term, within
+from stepcheck.refute.meaning.syntax import is_infinite, shift, unfolded, within_binders
+from stepcheck.terms import OVER_OUTCOMES, Kind, Term, head_of, within
 
 MIRRORED = {"eq": "eq", "lt": "gt", "le": "ge", "gt": "lt", "ge": "le"}
 
@@ -44,8 +44,12 @@ def _candidates(statement: Term) -> Iterator[Construction]:
         entry = subject.args[0] if subject.op == "shaped" else subject
         places = [place for index in entry.args[1:] if (place := shift(index))]
         bound = sorted(variable for variable, _ in places if variable is not None)
-        if head(entry).op == "variable" and len(places) == len(entry.args[1:]) and bound == list(range(len(domains))):
-            yield Construction(statement, head(entry), tuple(domains), tuple(places), relation, source)
+        if (
+            head_of(entry).op == "variable"
+            and len(places) == len(entry.args[1:])
+            and bound == list(range(len(domains)))
+        ):
+            yield Construction(statement, head_of(entry), tuple(domains), tuple(places), relation, source)
 
 
 def _looks_back(rule: Construction, earlier: dict[Term, Construction], defined: Sequence[Term]) -> bool:

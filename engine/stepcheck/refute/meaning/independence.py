@@ -13,7 +13,7 @@ from stepcheck.refute.meaning.evaluator import Evaluator, means
 from stepcheck.refute.meaning.point import Cell, Env
 from stepcheck.refute.meaning.probability import Item, items_of, source_of
 from stepcheck.refute.meaning.quantifiers import window
-from stepcheck.refute.meaning.syntax import head, is_infinite, shift, unfolded
+from stepcheck.refute.meaning.syntax import is_infinite, shift, unfolded
 from stepcheck.refute.meaning.variables import Layout
 from stepcheck.refute.values.arithmetic import compare, divide, exact, require
 from stepcheck.refute.values.functions import power
@@ -21,7 +21,7 @@ from stepcheck.refute.values.laws import Law
 from stepcheck.refute.values.matrices import Matrix
 from stepcheck.refute.values.polynomials import indeterminate
 from stepcheck.refute.values.signals import Tie, Undecided, Value
-from stepcheck.terms import TRUE, Term
+from stepcheck.terms import TRUE, Term, head_of
 
 Table = dict[Hashable, Value]  # each value with its probability
 
@@ -84,7 +84,7 @@ def _representatives(ev: Evaluator, terms: Sequence[Term], env: Env) -> list[Ite
             found += items_of(ev, [term], env)
             continue
         entry, stretch = unfolded(term.args[1]), window(ev, term, env)
-        family = head(entry)
+        family = head_of(entry)
         others = [other for other in terms if other is not term]
         layouts = [ev.cell(Cell("layout", each)) for other in terms for each in sorted(other.free) if each.random]
         built = any(each in ev.point.constructions.recurrences for other in others for each in other.free)

@@ -12,26 +12,26 @@ from stepcheck.refute.meaning.evaluator import Evaluator, Outcome, means
 from stepcheck.refute.meaning.logic import related
 from stepcheck.refute.meaning.point import Env
 from stepcheck.refute.meaning.quantifiers import instances, is_constructed
-from stepcheck.refute.meaning.syntax import head, is_infinite, unfolded
+from stepcheck.refute.meaning.syntax import is_infinite, unfolded
 from stepcheck.refute.values.arithmetic import compare, divide, require
 from stepcheck.refute.values.functions import absolute, power
 from stepcheck.refute.values.laws import Law
 from stepcheck.refute.values.matrices import Matrix
 from stepcheck.refute.values.signals import NoValue, Undecided, Value
-from stepcheck.terms import TRUE, Term
+from stepcheck.terms import TRUE, Term, head_of
 
 Item = tuple[Term, Env]
 
 
 def source_of(ev: Evaluator, term: Term, env: Env) -> Unset | None:
     """The source with infinitely many values that the term simply is."""
-    if head(unfolded(term)).op != "variable" or any(arg.random for arg in unfolded(term).args[1:]):
+    if head_of(unfolded(term)).op != "variable" or any(arg.random for arg in unfolded(term).args[1:]):
         return None
     try:
         with ev.at({}):
             ev.value(term, env)
     except Unset as unset:
-        return unset if unset.law and head(unfolded(term)) not in ev.point.constructions.recurrences else None
+        return unset if unset.law and head_of(unfolded(term)) not in ev.point.constructions.recurrences else None
     return None
 
 

@@ -15,13 +15,13 @@ from stepcheck.refute.meaning.domains import contains, first_of, hull
 from stepcheck.refute.meaning.evaluator import Evaluator, means
 from stepcheck.refute.meaning.logic import COMPARISONS
 from stepcheck.refute.meaning.point import Cell, Env
-from stepcheck.refute.meaning.syntax import filters_of, follows, head, is_infinite, unfolded, varying, within_binders
+from stepcheck.refute.meaning.syntax import filters_of, follows, is_infinite, unfolded, varying, within_binders
 from stepcheck.refute.meaning.variables import Layout, period_of
 from stepcheck.refute.values.arithmetic import EXACT
 from stepcheck.refute.values.polynomials import Poly
 from stepcheck.refute.values.signals import NoValue, Undecided, Value
 from stepcheck.refute.values.spans import Span
-from stepcheck.terms import BINDERS, WHOLE, Kind, Term, element_sort, parts
+from stepcheck.terms import BINDERS, WHOLE, Kind, Term, element_sort, head_of, parts
 
 _FEW_WHOLE = (0, 1, 2, 3, -1, 5, -2, 10)
 _FEW_REAL = (*_FEW_WHOLE, fmpq(1, 2), fmpq(-1, 3), fmpq(7, 5))
@@ -39,10 +39,10 @@ def window(ev: Evaluator, binder: Term, env: Env) -> Sequence[int] | None:
         if term.op == "partial":
             return None  # it tells entries apart even where their values repeat
         uses += term.op == "bound" and term.data[0] == depth
-        if term.op == "apply" and head(term).op == "variable":
+        if term.op == "apply" and head_of(term).op == "variable":
             moving = [index for index in term.args[1:] if follows(index, depth)]
             uses -= len(moving)
-            periods += [period_of(ev, head(term))] if moving else []
+            periods += [period_of(ev, head_of(term))] if moving else []
     if uses or 0 in periods or not _shifts_as_one(ev, body):
         return None
     first = first_of(ev, domain, env) or 0
@@ -54,14 +54,14 @@ def _shifts_as_one(ev: Evaluator, body: Term) -> bool:
     found = list(dict.fromkeys(_random_parts(body, 0)))
     if len(found) == 1 and not found[0][1]:
         return True
-    layouts = [ev.cell(Cell("layout", head(term))) for term, _ in found]
+    layouts = [ev.cell(Cell("layout", head_of(term))) for term, _ in found]
     in_step = all(not term.args or (len(term.args) == 2 and follows(term.args[1], at)) for term, at in found)
     return in_step and Layout.CHILD not in layouts and Layout.PAIRED not in layouts
 
 
 def _random_parts(term: Term, depth: int) -> Iterator[tuple[Term, int]]:
     """Each occurrence of a random variable or entry, and the number of binders above it."""
-    if term.op in ("variable", "apply") and head(term).random:
+    if term.op in ("variable", "apply") and head_of(term).random:
         yield term, depth
     for place, arg in enumerate(term.args[term.op == "apply" : 1 if term.op == "abbreviation" else None]):
         yield from _random_parts(arg, depth + (place if term.op in BINDERS else 0))

@@ -4,17 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from stepcheck.terms import BINDERS, WHOLE, Kind, Term, parts
+from stepcheck.terms import BINDERS, WHOLE, Kind, Term, head_of, parts
 
 
 def unfolded(term: Term) -> Term:
     """The term without the wrappers that leave its value as it is."""
     return unfolded(term.args[0]) if term.op in ("abbreviation", "decimal", "always") else term
-
-
-def head(term: Term) -> Term:
-    """The variable of `a`, `a[i]` or `f(x)`, whether or not it is a matrix."""
-    return head(term.args[0]) if term.op in ("apply", "shaped") else term
 
 
 def is_infinite(domain: Term) -> bool:
@@ -61,7 +56,7 @@ def varying(term: Term, moving: frozenset[int] = frozenset({0})) -> list[Term]:
     if term.op in BINDERS:
         inner = {index + 1 for index in moving} | ({0} if _moves(term.args[0], moving) else set())
         return varying(term.args[0], moving) + varying(term.args[1], frozenset(inner))
-    found = [head(term)] if term.op == "apply" and head(term).op == "variable" and _moves(term, moving) else []
+    found = [head_of(term)] if term.op == "apply" and head_of(term).op == "variable" and _moves(term, moving) else []
     return found + [each for arg in term.args for each in varying(arg, moving)]
 
 

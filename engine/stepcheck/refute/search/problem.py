@@ -10,10 +10,10 @@ from flint import fmpq
 
 from stepcheck.refute.meaning.constructions import Constructions, constructions
 from stepcheck.refute.meaning.quantifiers import is_out_of_reach
-from stepcheck.refute.meaning.syntax import head, is_infinite, unfolded, varying
+from stepcheck.refute.meaning.syntax import is_infinite, unfolded, varying
 from stepcheck.refute.values.arithmetic import exact
 from stepcheck.refute.values.signals import Value
-from stepcheck.terms import TRUE, Kind, Term, element_sort, make, node, opened, substitute, variable
+from stepcheck.terms import TRUE, Kind, Term, element_sort, head_of, make, node, opened, substitute, variable
 
 
 def conjuncts(statement: Term) -> list[Term]:
@@ -81,7 +81,7 @@ class Problem:
                 mark("dimension", term.args[1].free | term.args[2].free)
         for term in node("and", TRUE, *self.hypotheses).subterms():
             if term.op in ("continuous", "smooth", "symmetric", "posdef", "distributed"):
-                mark(term.op, [head(term.args[0])])
+                mark(term.op, [head_of(term.args[0])])
             elif term.op in ("iid", "identical", "partition", "disjoint"):
                 mark(term.op, term.free)
             elif term.op == "independent":

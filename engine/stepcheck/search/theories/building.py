@@ -8,7 +8,7 @@ from fractions import Fraction
 from stepcheck.search.polynomials import factors, tidy
 from stepcheck.terms import INFINITY, MINUS_ONE, WHOLE, Term, mul, node, number, over
 
-TWO, HALF = number(2), number(Fraction(1, 2))
+HALF = number(Fraction(1, 2))
 MINUS_INFINITY = node("neg", INFINITY)
 
 

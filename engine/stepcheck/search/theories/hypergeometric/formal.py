@@ -23,12 +23,12 @@ from stepcheck.search.polynomials import (
     top_atoms,
 )
 from stepcheck.search.registry import Stuck, needed
-from stepcheck.search.theories.building import TWO
 from stepcheck.search.theories.factoring import oriented
 from stepcheck.terms import (
     MINUS_ONE,
     ONE,
     SCALAR,
+    TWO,
     WHOLE,
     ZERO,
     Term,

@@ -9,13 +9,14 @@ from math import perm
 from stepcheck.kernel import assume, factor
 from stepcheck.search.polynomials import grouped, monomials, product_of, tidy
 from stepcheck.search.registry import attempt, gather, needed
-from stepcheck.search.theories.building import HALF, TWO, opposite
+from stepcheck.search.theories.building import HALF, opposite
 from stepcheck.search.theories.integrals.families import bell_of
 from stepcheck.search.theories.integrals.integral import Integral
 from stepcheck.terms import (
     EULER,
     MINUS_ONE,
     ONE,
+    TWO,
     ZERO,
     Kind,
     Term,

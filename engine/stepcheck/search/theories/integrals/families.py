@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from stepcheck.search.polynomials import factors, linear_in, tidy
 from stepcheck.search.registry import Stuck, attempt, needed
-from stepcheck.search.theories.building import MINUS_INFINITY, TWO, opposite
+from stepcheck.search.theories.building import MINUS_INFINITY, opposite
 from stepcheck.search.theories.integrals.integral import Integral, Value
-from stepcheck.terms import EULER, INFINITY, ONE, ZERO, Kind, Term, add, minus, node, number, over
+from stepcheck.terms import EULER, INFINITY, ONE, TWO, ZERO, Kind, Term, add, minus, node, number, over
 
 HIGHEST_MOMENT = 24
 HALF_LINE, UNIT = node("interval", ZERO, INFINITY), node("interval", ZERO, ONE)

@@ -8,14 +8,14 @@ from stepcheck.kernel import Theorem, symmetry, transitivity
 from stepcheck.search.polynomials import collected, product_of, tidy
 from stepcheck.search.registry import attempt, needed
 from stepcheck.search.rewriting import as_zero, back, bridge, isolate
-from stepcheck.search.theories.building import HALF, TWO, opposite
+from stepcheck.search.theories.building import HALF, opposite
 from stepcheck.search.theories.integrals.antiderivatives import from_table
 from stepcheck.search.theories.integrals.integral import Ends, Integral, Value
 from stepcheck.search.theories.limits.near import Near
 from stepcheck.search.theories.limits.orders import Orders
 from stepcheck.search.theories.limits.paths import Path
 from stepcheck.search.theories.limits.questions import find
-from stepcheck.terms import ONE, ZERO, Kind, Term, add, function, mul, node, over, power, substitute
+from stepcheck.terms import ONE, TWO, ZERO, Kind, Term, add, function, mul, node, over, power, substitute
 
 
 def by_antiderivative(integral: Integral, primitive: Term) -> Value:

@@ -11,7 +11,6 @@ from stepcheck.search.polynomials import as_power, factors, is_arithmetic, is_li
 from stepcheck.search.premises import premises
 from stepcheck.search.registry import attempt, needed, prover
 from stepcheck.search.rewriting import is_comparison
-from stepcheck.search.theories.building import TWO
 from stepcheck.search.theories.probability.functions import as_function
 from stepcheck.search.theories.probability.means import (
     events_and_rest,
@@ -24,7 +23,7 @@ from stepcheck.search.theories.probability.means import (
     sources,
 )
 from stepcheck.search.theories.using import said_of, stated
-from stepcheck.terms import ONE, SCALAR, ZERO, Kind, Term, add, at_most, mul, node, number, over, power
+from stepcheck.terms import ONE, SCALAR, TWO, ZERO, Kind, Term, add, at_most, mul, node, number, over, power
 
 _MAY_BE_BOUNDED = ("sin", "cos", "atan", "sign", "erf", "min", "max")
 

@@ -11,7 +11,6 @@ from stepcheck.search.matching import Values
 from stepcheck.search.polynomials import collected, linear_in, tidy, top_atoms
 from stepcheck.search.registry import attempt, fact_source, needed, prover, simplifier, splitter
 from stepcheck.search.rewriting import bridge, in_argument, is_comparison, replaced
-from stepcheck.search.theories.building import TWO
 from stepcheck.search.theories.probability.functions import in_terms_of
 from stepcheck.search.theories.probability.means import (
     event_of,
@@ -37,6 +36,7 @@ from stepcheck.terms import (
     ONE,
     SCALAR,
     TRUE,
+    TWO,
     WHOLE,
     ZERO,
     Term,
